@@ -1,0 +1,14 @@
+from .errors import FimbenchError as FimbenchError
+from .errors import TooManyResults as TooManyResults
+from .errors import Unavailable as Unavailable
+from .io.reading import read as read
+from .itemsets import Itemsets as Itemsets
+from .leaders import Bar as Bar
+from .mining import count as count
+from .mining import mine as mine
+from .mining import stream as stream
+from .patterns import Patterns as Patterns
+from .plugins import algorithm as algorithm
+from .plugins import algorithms as algorithms
+from .streams import Stream as Stream
+from .transactions import Transactions as Transactions
