@@ -1,3 +1,4 @@
+from .datasets.catalogue import dataset as dataset
 from .errors import FimbenchError as FimbenchError
 from .errors import TooManyResults as TooManyResults
 from .errors import Unavailable as Unavailable

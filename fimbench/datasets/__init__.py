@@ -1,0 +1,1 @@
+"""Data sets by name: downloaded, generated or embedded."""
