@@ -1,0 +1,1 @@
+"""Association rules: finding, measuring, ranking and applying them."""
