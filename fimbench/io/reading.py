@@ -1,27 +1,52 @@
-"""`read`: lists of rows and FIMI files."""
+"""`read` and `read_table`."""
 
 import lzma
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from fimbench.errors import FimbenchError
-from fimbench.itemsets import offsets_of
+from fimbench.io.rows import from_rows
+from fimbench.io.weights import item_weights, row_counts
 from fimbench.transactions import Transactions
 
 
-def read(source: Any, *, weights: Any = None, row_weights: Any = None) -> Transactions:
-    if weights is not None or row_weights is not None:
-        raise FimbenchError("Weights cannot be read yet.")
+def read(
+    source: Any,
+    *,
+    layout: str | None = None,
+    id: Any = None,
+    item: Any = None,
+    quantity: Any = None,
+    severity: Any = None,
+    ignore: Any = None,
+    sheet: str | int | None = None,
+    sep: str | None = None,
+    item_sep: str | None = None,
+    header: bool | int | None = None,
+    weights: Any = None,
+    row_weights: Any = None,
+) -> Transactions:
     if isinstance(source, Transactions):
-        return source
-    if isinstance(source, str | PathLike):
+        data = source
+    elif isinstance(source, str | PathLike):
         with (lzma.open if Path(source).suffix == ".xz" else open)(source, "rt") as file:
-            source = [list(map(int, line.split())) for line in file]
-    items = sorted({item for row in source for item in row})
-    index = {item: at for at, item in enumerate(items)}
-    rows = [sorted({index[item] for item in row}) for row in source]
-    ids = np.array([item for row in rows for item in row], np.int32)
-    return Transactions(offsets_of(np.array([len(row) for row in rows], np.int64)), ids, items)
+            data = from_rows([list(map(int, line.split())) for line in file], "FIMI")
+        data.files = (Path(source),)
+    else:
+        data = from_rows(list(source))
+    if weights is not None:
+        data = replace(data, item_weights=item_weights(data.items, weights.items())[0])
+    if row_weights is not None:
+        data = replace(data, row_weights=row_counts(row_weights, len(data)))
+    return data
+
+
+def read_table(source: Any, *, sheet: str | int | None = None) -> Any:
+    import pandas as pd
+
+    if isinstance(source, pd.DataFrame):
+        return source
+    return pd.read_csv(
+        source, sep=None, engine="python", dtype=str, keep_default_na=False, na_values=[""]
+    )

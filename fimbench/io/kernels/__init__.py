@@ -1,0 +1,1 @@
+"""The compiled loops of reading and writing."""

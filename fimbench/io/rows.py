@@ -1,0 +1,65 @@
+"""Rows given as Python collections."""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from fimbench.errors import FimbenchError
+from fimbench.io.assembling import from_codes
+from fimbench.io.kernels.rows import RECENT, code_objects
+from fimbench.io.labels import is_blank, new_index
+from fimbench.io.weights import grades_of
+from fimbench.transactions import Grades, Transactions
+
+# These keep their items alive, so an address means one object for as long as the rows exist.
+_CONTAINERS = frozenset([list, tuple, set, frozenset, dict])
+_WHAT_A_ROW_IS = 'A row is a list of items, as in [["milk", "bread"], ["milk"]].'
+
+
+def from_rows(rows: list[Any], layout: str = "rows") -> Transactions:
+    """Each row is a collection of items, or a mapping from items to their local weights."""
+    kinds = set(map(type, rows))
+    if not kinds <= _CONTAINERS:
+        rows = [_container(row, at) for at, row in enumerate(rows)]
+        kinds = set(map(type, rows))
+    index = new_index()
+    offsets, codes = np.empty(len(rows) + 1, np.int64), np.empty(sum(map(len, rows)), np.int32)
+    done = code_objects(id(rows), id(index), np.zeros(2 * RECENT, np.int64), offsets, codes)
+    if done < len(rows):
+        raise FimbenchError(
+            f"Row {done + 1} holds something that cannot be an item, such as a list. "
+            f"{_WHAT_A_ROW_IS} Pass chunks of rows as itertools.chain.from_iterable(chunks)."
+        )
+    labels = list(index)
+    if set(map(type, labels)) != {int}:
+        labels = [None if is_blank(label) else label for label in labels]
+    return from_codes(offsets, codes, labels, layout, _grades(rows) if dict in kinds else None)
+
+
+def _container(row: Any, at: int) -> Any:
+    if type(row) in _CONTAINERS:
+        return row
+    if isinstance(row, Mapping):
+        return dict(row)
+    if isinstance(row, Iterable) and not isinstance(row, str | bytes):
+        return row.tolist() if isinstance(row, np.ndarray) else list(row)
+    if row is None or (isinstance(row, float) and is_blank(row)):
+        return ()
+    raise FimbenchError(f"Row {at + 1} is {row!r:.60}, which is not a row. {_WHAT_A_ROW_IS}")
+
+
+def _grades(rows: list[Any]) -> Grades:
+    weights = chain.from_iterable(
+        row.values() if type(row) is dict else [None] * len(row) for row in rows
+    )
+    index = new_index()
+    # With its type, because True equals 1 but is no level.
+    keys = ((type(w), tuple(w) if isinstance(w, list | np.ndarray) else w) for w in weights)
+    try:
+        codes = np.fromiter(map(index.__getitem__, keys), np.int32)
+    except TypeError as error:
+        raise FimbenchError(f"A local weight is no level and no triple: {error}.") from None
+    hint = "a row of {item: local weight} (for a list of records, pass a DataFrame)"
+    return grades_of(codes, [weight for _, weight in index], hint)
