@@ -1,0 +1,1 @@
+"""Other people's miners as plugins, each called at its best, so that they can be compared."""
