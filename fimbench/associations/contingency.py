@@ -92,12 +92,11 @@ def relative_risk(tables: Tables, level: float = 0.95) -> Estimate:
 
 @quietly
 def odds_ratio(tables: Tables, level: float = 0.95) -> Estimate:
-    """The sample odds ratio, with Woolf's interval: 0 to infinity if a cell is empty."""
+    """The sample odds ratio, with Woolf's interval."""
     a, b, c, d = tables.cells
-    variance = 1 / a + 1 / b + 1 / c + 1 / d
-    value, low, high = _estimate(a * d / (b * c), variance, level)
-    unbounded = np.isinf(variance)
-    return Estimate(value, np.where(unbounded, 0.0, low), np.where(unbounded, np.inf, high))
+    value, low, high = _estimate(a * d / (b * c), 1 / a + 1 / b + 1 / c + 1 / d, level)
+    undefined = np.isnan(value)
+    return Estimate(value, np.where(undefined, 0.0, low), np.where(undefined, np.inf, high))
 
 
 def _estimate(ratio: Floats, log_variance: Floats, level: float) -> Estimate:

@@ -44,7 +44,8 @@ def test_relative_risk_equals_scipy():
 
 def test_odds_ratio_equals_scipy():
     ratios = [scipys.odds_ratio([cell[:2], cell[2:]], kind="sample") for cell in CELLS]
-    expected = [(ratio.statistic, *ratio.confidence_interval()) for ratio in ratios]
+    with np.errstate(all="ignore"):
+        expected = [(ratio.statistic, *ratio.confidence_interval()) for ratio in ratios]
     assert_allclose(np.transpose(contingency.odds_ratio(tables(CELLS))), expected)
 
 
