@@ -87,6 +87,30 @@ def recast(_: Any, source: Any, dtype: Any) -> Any:
     return PointerType(dtype.instance_type)(source, dtype), generate
 
 
+@intrinsic
+def address_of(_: Any, source: Any) -> Any:
+    """A pointer as an integer, which can be stored in an array."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.ptrtoint(builder.extract_value(args[0], 0), I64)
+
+    return types.int64(source), generate
+
+
+@intrinsic
+def from_address(_: Any, at: Any, low: Any, high: Any) -> Any:
+    """An integer as a pointer to int64, within memory that runs from `low` to `high`."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        result = context.make_helper(builder, signature.return_type)
+        result.at = builder.inttoptr(args[0], result.at.type)
+        if CHECKED:
+            result.low, result.high = args[1:]
+        return result._getvalue()
+
+    return PointerType(types.int64)(types.int64, types.int64, types.int64), generate
+
+
 def _declare(operation: Any, signature_for: Any) -> None:
     """Tells numba the types of an operator whose first operand is a pointer."""
 

@@ -1,0 +1,134 @@
+"""A part of the search tree with the memory to search it: what one thread works on."""
+
+from copy import copy
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from fimbench.arrays import Array, Ids, Ints
+from fimbench.jit.pointers import CHECKED
+from fimbench_algorithms.auto.chunks import CHUNK
+from fimbench_algorithms.auto.nodes import CUBES_A_VISIT, NODE, ROWS, STATE
+from fimbench_algorithms.auto.walk import walk
+from fimbench_algorithms.kernels.output import cube_room
+from fimbench_algorithms.kernels.vectors import LANES, SLACK
+
+WORK_A_STEP = 10_000_000  # about ten milliseconds
+FIRST_OUTPUT, MOST_OUTPUT = 1 << 12, 1 << 18  # words of cubes in a step
+FIRST_BLOCK = 1 << 13  # words
+_NO_LIMITS = np.zeros(2, np.int64)
+
+
+class Rows(NamedTuple):
+    offsets: Ints
+    ids: Ids
+    weights: Ints | None  # all above 0
+    total: int
+    items: int
+
+
+class Goal(NamedTuple):
+    """The first fields of `nodes.STATE`."""
+
+    task: int
+    min_count: int
+    min_len: int
+    max_len: int
+    tie_len: int
+    counting: bool
+
+
+class Found(NamedTuple):
+    cubes: Ids
+    counted: int  # sets that were counted and not written
+
+
+class Branch:
+    def __init__(self, rows: Rows) -> None:
+        """The whole tree. Its root is the one child of a node with an extra item, in every row."""
+        n, k = len(rows.offsets) - 1, rows.items
+        self.items, self.depth, self.output = k, 0, FIRST_OUTPUT
+        self.nodes = np.empty(2 * min(k, n) + 6, NODE)
+        self.chosen, self.perfect = np.empty((2, k + 2 * SLACK), np.int32)
+        lists = np.arange(k + 2), np.empty(k + 2, np.int64), np.empty(k + 2, np.int64)
+        items, buckets, counts = lists
+        buckets[k], buckets[k + 1], counts[k] = 0, n, rows.total
+        offsets, ids = (
+            np.ascontiguousarray(rows.offsets, np.int64),
+            np.ascontiguousarray(rows.ids, np.int32),
+        )
+        weights = [] if rows.weights is None else [np.ascontiguousarray(rows.weights, np.int64)]
+        arrays = [buckets, counts, items, offsets, ids, np.arange(n, dtype=np.int32), *weights]
+        at = [array.ctypes.data for array in arrays] + [0]
+        self.nodes[0] = ROWS, k, k + 1, 1, k + 1, 0, 0, 0, *at[:3], at[6], 0, 0, *at[3:6]
+        self.shared: list[Array] = arrays  # all that the nodes on the stack may point into
+        self._equip(FIRST_BLOCK + len(ids) + 2 * n + 8 * k)
+
+    def _equip(self, block_words: int) -> None:
+        k = self.items
+        self.tallies, table, occurrences = np.zeros((3, k + 1), np.int64)
+        touched, ranks, tags = np.empty((3, k + CHUNK + SLACK), np.int32)
+        self.scratch = table, occurrences, touched, ranks, tags
+        self.state = np.empty(1, STATE)
+        self._new_block(block_words)
+
+    def _new_block(self, words: int) -> None:
+        """Goes on in fresh memory. Nodes on the stack stay where they are."""
+        block = np.empty(words + LANES, np.int64)
+        self.block = block[-block.ctypes.data // 8 % LANES :][:words]  # aligned to a vector
+        self.shared = [*self.shared, self.block]
+        self.nodes["top"][: self.depth + 1] = 0
+
+    @property
+    def finished(self) -> bool:
+        return self.depth < 0
+
+    def step(self, goal: Goal) -> Found:
+        """Searches for a moment."""
+        cubes = np.empty(self.output + CUBES_A_VISIT * cube_room(self.items), np.int32)
+        self.state[0] = *goal, self.depth, WORK_A_STEP, 0, 0
+        while True:
+            stack = self.state, self.nodes, self.chosen, self.perfect
+            memory = self.block, self._limits(), *self.scratch
+            had_room = walk(*stack, cubes, self.output, self.tallies, *memory)
+            *_, self.depth, _, written, wanted = self.state.item()
+            if had_room:
+                break
+            self._new_block(2 * max(wanted, len(self.block) if len(self.block) < 1 << 22 else 0))
+        # Output starts small: a small job needs no more, and a bar gets to rise early.
+        self.output = min(4 * self.output, MOST_OUTPUT)
+        return Found(cubes[:written], self._take_tallies() if goal.counting else 0)
+
+    def _take_tallies(self) -> int:
+        used = self.tallies.nonzero()[0].tolist()
+        sets = sum(self.tallies.item(optional) << optional for optional in used)
+        self.tallies[used] = 0
+        return sets
+
+    def _limits(self) -> Ints:
+        if not CHECKED:
+            return _NO_LIMITS
+        return np.array([(a.ctypes.data, a.ctypes.data + a.nbytes) for a in self.shared]).ravel()
+
+    def split(self) -> Self | None:
+        """Gives away the later half of the children that wait nearest the root, if any do."""
+        stack = self.nodes[: self.depth + 1]
+        waiting = stack["stop"] - stack["next"]
+        if waiting.sum() < 2:
+            return None
+        later = copy(self)
+        later.depth = depth = int(np.flatnonzero(waiting)[0])
+        later.nodes = np.empty_like(self.nodes)
+        later.nodes[: depth + 1] = stack[: depth + 1]
+        later.nodes["next"][depth] = stack["stop"][depth] = (
+            stack["next"][depth] + waiting[depth] // 2
+        )
+        later.chosen, later.perfect = self.chosen.copy(), self.perfect.copy()
+        later._equip(FIRST_BLOCK)
+        return later
+
+    def share_left(self) -> float:
+        """The share of the whole tree that this has yet to start, were all children alike."""
+        stack = self.nodes[: self.depth + 1]
+        each = np.cumprod(1 / np.maximum(stack["children"], 1))
+        return float(each @ (stack["stop"] - stack["next"]))
