@@ -15,4 +15,7 @@ from .patterns import Patterns as Patterns
 from .plugins import algorithm as algorithm
 from .plugins import algorithms as algorithms
 from .streams import Stream as Stream
+from .surveys.factors import factors as factors
+from .surveys.findings import Factors as Factors
+from .surveys.sleep.scoring import psqi as psqi
 from .transactions import Transactions as Transactions
