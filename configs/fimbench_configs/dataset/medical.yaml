@@ -1,0 +1,2 @@
+# @package usual
+min_support: 1%

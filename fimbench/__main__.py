@@ -1,0 +1,5 @@
+import sys
+
+from fimbench.cli import main
+
+sys.exit(main())

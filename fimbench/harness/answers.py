@@ -1,0 +1,65 @@
+"""A result boiled down to what can be stored and compared."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from fimbench.arrays import Array, Ints
+from fimbench.itemsets import Itemsets
+from fimbench.jit import inline, kernel
+from fimbench.result import Result
+
+
+@dataclass(frozen=True)
+class Answer:
+    """A trial that only counts has no lengths and no digest."""
+
+    count: int
+    lengths: list[int] | None = None  # how many results have 0, 1, 2... items
+    digest: str | None = None  # of the sets and their counts, whatever their order
+    facts: dict[str, float] = field(default_factory=dict)  # numbers about the whole, such as bases
+
+    @classmethod
+    def of(cls, batches: Iterable[Result]) -> "Answer":
+        total, facts = 0, {}
+        lengths: Counter[int] = Counter()
+        for batch in batches:
+            total += int(row_hashes(batch).sum())
+            sizes = sum(sets.lengths for sets in _sides(batch))
+            lengths.update(dict(enumerate(np.bincount(np.zeros(len(batch), int) + sizes).tolist())))
+            facts = {name: fact for name, fact in vars(batch).items() if type(fact) in (int, float)}
+        by_length = [lengths[size] for size in range(len(lengths))]
+        return cls(lengths.total(), by_length, f"{total % 2**64:016x}", facts)
+
+
+def row_hashes(result: Result) -> Array:
+    """A 64-bit hash of each row's sets and count."""
+    hashes = np.zeros(len(result), np.uint64)
+    if "count" in result.columns():
+        hashes[:] = result.column("count")
+    for sets in _sides(result):
+        _absorb(sets.offsets, sets.ids, hashes)
+    return hashes
+
+
+def _sides(result: Result) -> list[Itemsets]:
+    return [column for column in result.stored().values() if isinstance(column, Itemsets)]
+
+
+@inline
+def _scramble(value: np.uint64) -> np.uint64:
+    """The finalizer of SplitMix64."""
+    value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return value ^ (value >> np.uint64(31))
+
+
+@kernel
+def _absorb(offsets: Ints, ids: Array, hashes: Array) -> None:
+    for row in range(len(hashes)):
+        total = _scramble(~hashes[row])
+        for at in range(offsets[row], offsets[row + 1]):
+            total += _scramble(np.uint64(ids[at] + 1))
+        hashes[row] = _scramble(total)

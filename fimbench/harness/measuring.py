@@ -1,0 +1,130 @@
+"""What a trial does inside its own process: load, warm up, measure, and sum up the answer."""
+
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from enum import Enum
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+import fimbench
+from fimbench import plugins
+from fimbench.errors import FimbenchError, Unavailable
+from fimbench.harness.answers import Answer
+from fimbench.harness.isolation import Send
+from fimbench.harness.job import Job
+from fimbench.harness.meter import Meter, compiler_clock
+from fimbench.harness.preview import Shortlist
+from fimbench.harness.trials import Measure, Trial, data_digest
+from fimbench.transactions import Transactions
+
+WARM_ROWS, WARM_ITEMS = 200, 8  # few enough items that no threshold can explode
+REDO_UNDER = 3.0  # seconds; a run this short is done again if it had to load a kernel
+
+
+class Stage(Enum):
+    WARMING = "Warming up"
+    MINING = "Mining"
+    FINISHING = "Finishing"
+
+    @property
+    def limited(self) -> bool:
+        return self is not Stage.FINISHING
+
+
+def measure(send: Send, trial: Trial, data: Any, show: int | None) -> tuple[Meter, Answer]:
+    with compiler_clock(partial(send, "compiling")) as compiled:
+        data = load(trial) if data is None else data
+        plugins.load(trial.job.algo)
+        send("stage", Stage.WARMING)
+        _warm_up(trial, data)
+        for _ in range(2):
+            whole, inner, shortlist, result = (
+                Meter(),
+                Meter(),
+                Shortlist(show or 0, trial.job),
+                None,
+            )
+            hooks = {"timed": inner} if show is None else {"progress": partial(send, "progress")}
+            work = _work(trial, data, shortlist, hooks)
+            send("stage", Stage.MINING)
+            before = compiled()
+            with whole:
+                result = work()
+            meter, stalled = (inner, 0.0) if inner.spans else (whole, compiled() - before)
+            meter.usage.wall -= stalled
+            meter.usage.cpu = max(meter.usage.cpu - stalled, 0)
+            if not stalled or meter.usage.wall > REDO_UNDER:
+                break
+        send("stage", Stage.FINISHING)
+        meter.usage.compiling = compiled()
+        if show is not None:
+            if trial.measure is Measure.MEMORY:
+                shortlist.add(result)
+            send("preview", shortlist.preview())
+        if trial.out and trial.measure is Measure.MEMORY:
+            result.write(trial.out)
+        return meter, _answer(trial, data, result)
+
+
+def load(trial: Trial) -> Any:
+    data = trial.job.load()
+    if data_digest(data) != trial.data.digest:
+        raise Unavailable(f"This machine's copy of {trial.data.name} has other content.")
+    return data
+
+
+def _warm_up(trial: Trial, data: Any) -> None:
+    """Runs the job on a corner of the data, so that its code is loaded."""
+    job = trial.job
+    if isinstance(data, Transactions):
+        data = data.take(np.arange(min(len(data), WARM_ROWS)))
+        data = data.without(np.argsort(-data.item_counts())[WARM_ITEMS:].tolist())
+        if trial.min_count:
+            job = replace(job, options=job.options | {"min_count": 2})
+    with suppress(FimbenchError):  # one that is not due to the corner comes again
+        _work(replace(trial, job=job, out=None), data, Shortlist(0, job), {})()
+
+
+def _work(trial: Trial, data: Any, shortlist: Shortlist, hooks: Any) -> Callable[[], Any]:
+    """Prepares what is to be timed. It returns the result or, if that is not kept, its size."""
+    job, scratch = trial.job, Path(tempfile.gettempdir())
+    stream = partial(job.stream, data, **hooks)
+    ending = ".dat" if job.task in plugins.TASKS and job.task != "fuzzy" else ".csv"
+    out = trial.out or scratch / f"out{ending}"
+    match trial.measure:
+        case Measure.COUNT:
+            return lambda: stream().count()
+        case Measure.MEMORY:
+            return lambda: stream().collect()
+        case Measure.PANDAS:
+            return lambda: (result := stream().collect(), result.to_pandas())
+        case Measure.WRITE:
+            return lambda: stream().write(out, shortlist.add if trial.out else None)
+        case Measure.FILE:
+            source = _as_file(job, data, scratch / "data.dat")
+            return lambda: job.stream(fimbench.read(source, **job.reading), **hooks).write(out)
+
+
+def _as_file(job: Job, data: Transactions, path: Path) -> Path:
+    """The user's own file, or a data set of the catalogue saved as FIMI text."""
+    if not job.catalogued:
+        return Path(job.dataset)
+    with path.open("w") as file:
+        rows = replace(data, items=[str(number) for number in range(len(data.items))])
+        file.writelines(" ".join(row) + "\n" for row in rows)
+    return path
+
+
+def _answer(trial: Trial, data: Any, result: Any) -> Answer:
+    if trial.measure is Measure.MEMORY:
+        return Answer.of([result])
+    if trial.measure is Measure.PANDAS:
+        return Answer.of(result[:1])
+    if trial.measure is Measure.COUNT or trial.out:
+        return Answer(result)
+    return replace(Answer.of(trial.job.stream(data)), count=result)
