@@ -15,7 +15,7 @@ from fimbench.patterns import Patterns
 from fimbench.streams import MEMORY_SHARE, SMALL
 from fimbench.transactions import Transactions
 
-MOST_SETS = 1 << 30  # places are int32
+MOST_SETS = 1 << 29  # places are int32, and growing doubles them
 SETS_A_STEP = 1 << 21  # Ctrl-C is noticed between steps
 BITMAP_FROM = 1 / 128  # of the rows: a bitmap then takes at most 16 bytes for each occurrence
 
@@ -90,8 +90,7 @@ class Family:
                 "Rules need the count of each side, and these itemsets lack some of their subsets "
                 "and the data that they came from. Mine with task=frequent."
             )
-        needed = 2 * sum(array.nbytes for array in self.table)
-        if len(self) > MOST_SETS or (needed > SMALL and needed > MEMORY_SHARE * available_memory()):
+        if len(self) > MOST_SETS or not fits(2 * sum(array.nbytes for array in self.table)):
             raise TooManyResults(
                 f"These rules need the counts of over {len(self):,} itemsets, which would not fit "
                 "in memory. Try max_consequent=1, max_len=5 or a higher threshold."
@@ -101,6 +100,10 @@ class Family:
         sets, room = self.sets, 2 * len(self) + 64
         ids = _widened(sets.ids, 2 * len(sets.ids) + len(self.items))
         self._index(_widened(sets.offsets, room + 1), ids, _widened(self.counts, room), len(self))
+
+
+def fits(nbytes: int) -> bool:
+    return nbytes < SMALL or nbytes < MEMORY_SHARE * available_memory()
 
 
 def count_sets(data: Transactions, sets: Itemsets) -> Ints:

@@ -47,9 +47,11 @@ def _triggered(lefts: Itemsets) -> Sets:
 
 def _read(baskets: Any, items: Sequence[Hashable]) -> Sets:
     """The baskets in the ids of `items`. A new product is -1; if all are new, it is a slip."""
+    known = {str(label): at for at, label in enumerate(items)}
+    if _is_label(baskets) and str(baskets) in known:  # other text names a file
+        baskets = [baskets]
     flat = isinstance(baskets, list | tuple | set | frozenset) and all(map(_is_label, baskets))
     data = read([list(baskets)] if flat else baskets)
-    known = {str(label): at for at, label in enumerate(items)}
     ids: Ids = np.array([known.get(str(label), -1) for label in data.items], np.int32)
     if len(ids) and ids.max() < 0:
         raise unknown("item", data.items[0], items)

@@ -156,9 +156,8 @@ class Rules(Result):
         Of equals the more frequent wins, then the shorter, then the first by label.
         """
         places = Batch(self.wholes, self.lefts, self.rights)
-        return self[
-            ranking.best(self.family, places, self.merit(by), whole(k, "top"), per_consequent)
-        ]
+        best = ranking.best(self.family, places, self.merit(by), whole(k, "top"), per_consequent)
+        return self[best].with_measures(by)
 
     def ranked(self, k: int | None = None) -> Self:
         """The rules with those that matter first, or the first k of them.
@@ -183,7 +182,7 @@ class Rules(Result):
         # A longer consequent is never surer than its items alone, but those may have been dropped.
         rules = self.top(max(len(self), 1), by)
         found = recommend(rules.antecedents, rules.consequents, baskets, whole(top, "top"))
-        table = rules[found.rules].with_measures(by).to_pandas()
+        table = rules[found.rules].to_pandas()
         table.insert(0, "item", [self.items[item] for item in found.items.tolist()])
         table.insert(0, "basket", found.baskets)
         return table

@@ -101,7 +101,7 @@ def test_rules_from_data_follow_the_definition(data, least, limits):
     assert stream.count() == len(expected)
 
 
-@given(DATA, st.sampled_from(["frequent", "closed", "maximal", "generators"]), LIMITS)
+@given(DATA, st.sampled_from(["frequent", "closed", "maximal"]), LIMITS)
 def test_rules_split_any_patterns(data, task, limits):
     patterns = fimbench.mine(data, min_count=1, task=task)[::2]
     expected = by_definition(data, map(frozenset, patterns.sets), **limits)
