@@ -7,6 +7,7 @@ import numpy as np
 
 from fimbench import ragged
 from fimbench.arrays import Array, Ids, Ints
+from fimbench.errors import FimbenchError
 from fimbench.io.kernels.rows import scatter, tidy
 from fimbench.io.labels import in_order
 from fimbench.itemsets import offsets_of
@@ -60,3 +61,37 @@ def from_pairs(
 
     grades = grades and grades._replace(codes=by_row(grades.codes))
     return from_codes(offsets, by_row(codes), labels, layout, grades)
+
+
+def concatenate(parts: list[Transactions]) -> Transactions:
+    """The rows of all the parts, one after another."""
+    if len(parts) == 1:
+        return parts[0]
+    labels = [label for part in parts for label in part.items]
+    codes = stacked([part.ids for part in parts], [len(part.items) for part in parts])
+    grades = None
+    if any(part.grades for part in parts):
+        each = [p.grades or Grades(np.zeros(len(p.ids), np.int32), np.ones((1, 3))) for p in parts]
+        levels = stacked([g.codes for g in each], [len(g.triangles) for g in each])
+        grades = Grades(levels, np.concatenate([g.triangles for g in each]))
+    offsets = offsets_of(np.concatenate([part.lengths for part in parts]))
+    whole = from_codes(offsets, codes, labels, parts[0].layout, grades)
+    if any(part.row_weights is not None for part in parts):
+        whole.row_weights = np.concatenate(
+            [np.ones(len(p), np.int64) if p.row_weights is None else p.row_weights for p in parts]
+        )
+    if any(part.item_weights is not None for part in parts):
+        raise FimbenchError("Give weights= for the whole, and not for each chunk.")
+    whole.notes = tuple(dict.fromkeys(note for part in parts for note in part.notes))
+    whole.files = tuple(file for part in parts for file in part.files)
+    return whole
+
+
+def stacked(codes: Sequence[Array], sizes: Sequence[int]) -> Ids:
+    """Codes into several vocabularies of these sizes, as codes into all of them in a row."""
+    whole = np.concatenate([np.empty(0, np.int32), *codes], dtype=np.int32, casting="same_kind")
+    start = first = 0
+    for part, size in zip(codes, sizes, strict=True):
+        whole[start : start + len(part)] += first
+        start, first = start + len(part), first + size
+    return whole

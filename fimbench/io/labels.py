@@ -1,6 +1,7 @@
 """What a cell means: a blank, a number, a yes or a no, or an item's label."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from itertools import count
@@ -85,3 +86,17 @@ def in_order(labels: Collection[Any]) -> list[Any]:
 def plain(name: object) -> str:
     """A name without its letter case, spaces and punctuation."""
     return re.sub(r"[\W_]+", "", str(name).casefold())
+
+
+def look_alikes(labels: Sequence[Any]) -> list[str]:
+    """Labels that differ only in letter case, width or a full stop, as "Milk / milk"."""
+    if not labels or set(map(type, labels)) != {str}:
+        return []
+    text = unicodedata.normalize("NFKC", "\0".join([*labels, ""])).casefold()
+    keys = text.replace(".\0", "\0").split("\0")
+    if len(set(keys)) == len(keys):
+        return []
+    groups = defaultdict(list)
+    for key, label in zip(keys, labels, strict=False):
+        groups[key].append(label)
+    return [" / ".join(group) for key, group in groups.items() if len(group) > 1 and len(key) > 1]

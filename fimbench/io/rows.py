@@ -1,21 +1,27 @@
 """Rows given as Python collections."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
 import numpy as np
 
+from fimbench.arrays import Array, Ids, Ints
 from fimbench.errors import FimbenchError
 from fimbench.io.assembling import from_codes
 from fimbench.io.kernels.rows import RECENT, code_objects
-from fimbench.io.labels import is_blank, new_index
+from fimbench.io.labels import encode, is_blank, new_index
+from fimbench.io.tables import Column
+from fimbench.io.grids import merge_equal
 from fimbench.io.weights import grades_of
 from fimbench.transactions import Grades, Transactions
 
 # These keep their items alive, so an address means one object for as long as the rows exist.
 _CONTAINERS = frozenset([list, tuple, set, frozenset, dict])
 _WHAT_A_ROW_IS = 'A row is a list of items, as in [["milk", "bread"], ["milk"]].'
+_CHUNKS = "For chunks of rows, pass itertools.chain.from_iterable(chunks)."
+_LISTS = (list, tuple, set, frozenset, np.ndarray)
 
 
 def from_rows(rows: list[Any], layout: str = "rows") -> Transactions:
@@ -24,18 +30,48 @@ def from_rows(rows: list[Any], layout: str = "rows") -> Transactions:
     if not kinds <= _CONTAINERS:
         rows = [_container(row, at) for at, row in enumerate(rows)]
         kinds = set(map(type, rows))
+    offsets, codes, labels = _coded(rows)
+    label_kinds = set(map(type, labels))
+    if label_kinds == {tuple} and len(set(map(len, labels))) > 1:
+        raise FimbenchError(f"The items are tuples of several lengths. {_WHAT_A_ROW_IS} {_CHUNKS}")
+    if label_kinds != {int}:
+        labels = [None if is_blank(label) else label for label in labels]
+    return from_codes(offsets, codes, labels, layout, _grades(rows) if dict in kinds else None)
+
+
+def _coded(rows: list[Any]) -> tuple[Ints, Ids, list[Any]]:
     index = new_index()
     offsets, codes = np.empty(len(rows) + 1, np.int64), np.empty(sum(map(len, rows)), np.int32)
     done = code_objects(id(rows), id(index), np.zeros(2 * RECENT, np.int64), offsets, codes)
     if done < len(rows):
         raise FimbenchError(
             f"Row {done + 1} holds something that cannot be an item, such as a list. "
-            f"{_WHAT_A_ROW_IS} Pass chunks of rows as itertools.chain.from_iterable(chunks)."
+            f"{_WHAT_A_ROW_IS}"
         )
-    labels = list(index)
-    if set(map(type, labels)) != {int}:
-        labels = [None if is_blank(label) else label for label in labels]
-    return from_codes(offsets, codes, labels, layout, _grades(rows) if dict in kinds else None)
+    return offsets, codes, list(index)
+
+
+def column_of(name: Any, cells: list[Any], rows: Array | None = None) -> Column:
+    """A column of Python values, which may be lists of items."""
+    if not any(isinstance(cell, _LISTS) for cell in cells):
+        return typed_column(
+            name, *encode(str(x) if isinstance(x, dict) else x for x in cells), rows
+        )
+    lists = [list(cell) if isinstance(cell, _LISTS) else [cell] for cell in cells]
+    if any(isinstance(item, list | dict) for items in lists for item in items):
+        return column_of(name, list(map(str, cells)), rows)  # too deep to be items
+    offsets, codes, values = _coded(lists)
+    owners = np.repeat(np.arange(len(cells)) if rows is None else rows, np.diff(offsets))
+    return replace(typed_column(name, codes, values, owners), is_nested=True)
+
+
+def typed_column(name: Any, codes: Array, values: list[Any], rows: Array | None) -> Column:
+    """Padding becomes blank, and the floats that it made of integers become integers again."""
+    if set(map(type, values)) != {int}:
+        values = merge_equal(codes, [None if is_blank(value) else value for value in values])
+    if all(isinstance(value, float) and value.is_integer() for value in values):
+        values = list(map(int, values))
+    return Column(name, codes, values, rows)
 
 
 def _container(row: Any, at: int) -> Any:

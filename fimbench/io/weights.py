@@ -63,8 +63,8 @@ def grades_of(codes: Array, weights: Sequence[Any], place: str) -> Grades:
 
 def item_weights(
     items: Sequence[Any], weights: Iterable[tuple[Any, Any]]
-) -> tuple[Floats, list[Any]]:
-    """A triangle for each item, and the names that are no item's.
+) -> tuple[Floats, list[Any], list[Any]]:
+    """A triangle for each item, the names that are no item's, and the items with no weight.
 
     A name may be spelled as the item prints, in any letter case if that fits only one item.
     """
@@ -85,7 +85,7 @@ def item_weights(
         raise FimbenchError(f"No weight is for an item. {unknown('item', strangers[0], items)}")
     triangles = np.ones((len(items), 3))
     triangles[list(given)] = np.reshape(list(given.values()), (-1, 3))
-    return triangles, strangers
+    return triangles, strangers, [item for at, item in enumerate(items) if at not in given]
 
 
 def _folded(name: Any) -> str:

@@ -1,0 +1,67 @@
+"""Parquet files, and whatever speaks Arrow, as Polars does."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from fimbench.errors import FimbenchError
+from fimbench.io import limits
+from fimbench.io.files import Part, seekable
+from fimbench.io.rows import column_of, typed_column
+from fimbench.io.tables import Column, Table, distinct_names
+
+
+def read_parquet(part: Part) -> Table:
+    import pyarrow.parquet as pq
+
+    try:
+        file = pq.ParquetFile(seekable(part.file))
+        limits.check(part.name, file.metadata.num_rows, limits.MOST_ROWS, "rows")
+        limits.check_memory(part.name, 16 * file.metadata.num_rows)
+        # A column at a time, so that only its codes are kept.
+        names = file.schema_arrow.names
+        columns = [arrow_column(name, file.read([name]).column(name)) for name in names]
+    except (pa.ArrowException, KeyError) as error:
+        raise FimbenchError(f"Cannot read {part.name} as Parquet: {error}") from None
+    return Table(columns, file.metadata.num_rows)
+
+
+def from_arrow(source: Any) -> Table:
+    is_stream = hasattr(source, "__arrow_c_stream__")
+    whole = pa.chunked_array(source) if is_stream else pa.chunked_array([pa.array(source)])
+    if not pa.types.is_struct(whole.type):
+        return Table([arrow_column("items", whole)], len(whole))
+    names = distinct_names([field.name for field in whole.type])
+    return Table(list(map(arrow_column, names, whole.flatten())), len(whole))
+
+
+def arrow_column(name: Any, cells: pa.ChunkedArray) -> Column:
+    kind, rows = cells.type, None
+    if is_nested := pa.types.is_list(kind) or pa.types.is_large_list(kind):
+        lengths = pc.list_value_length(cells).fill_null(0).to_numpy()
+        rows, cells = (
+            np.repeat(np.arange(len(cells), dtype=np.int32), lengths),
+            pc.list_flatten(cells),
+        )
+    if pa.types.is_nested(cells.type) or pa.types.is_null(cells.type):
+        return column_of(name, cells.to_pylist(), rows)
+    if pa.types.is_dictionary(cells.type):  # whose values may be unused, or differ by chunk
+        cells = pa.chunked_array(
+            [
+                chunk.dictionary.cast(_plain(chunk.type.value_type)).take(chunk.indices)
+                for chunk in cells.chunks
+            ],
+            _plain(cells.type.value_type),
+        )
+    coded = cells.cast(_plain(cells.type)).dictionary_encode().combine_chunks()
+    codes = coded.indices.fill_null(-1).to_numpy(zero_copy_only=False, writable=True)
+    column = typed_column(name, codes, coded.dictionary.to_pylist(), rows)
+    column.is_nested = is_nested
+    return column
+
+
+def _plain(kind: pa.DataType) -> pa.DataType:
+    """Few of Arrow's functions take the string views that Polars makes."""
+    return pa.large_string() if pa.types.is_string_view(kind) else kind

@@ -1,0 +1,243 @@
+"""Finds a grid's header, and sets aside the lines that are not data."""
+
+import math
+import re
+from collections import Counter
+from itertools import takewhile, zip_longest
+
+import numpy as np
+
+from fimbench.errors import FimbenchError
+from fimbench.io.grids import Grid
+from fimbench.io.hints import Hints, ambiguous, counted, listed
+from fimbench.io.labels import FILLERS, amount, number, plain
+from fimbench.io.names import has_role
+
+SAMPLE_ROWS, SAMPLE_CELLS = 1000, 20_000
+DEEPEST = 30  # lines in which the header is looked for
+FEW = 4  # rows that show no habit yet
+_FOOTER = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt)\W*|```|\(\d+ rows?.*\)", re.I)
+_GRADE = re.compile(r"'?\++")
+
+Row = list[str]
+
+
+class _Sample:
+    """The first rows that are not empty. What marks a header is that its cells never recur."""
+
+    def __init__(self, grid: Grid, places: list[int]) -> None:
+        enough = max(int(np.searchsorted(grid.offsets[places], SAMPLE_CELLS)), DEEPEST)
+        self.places = places[:enough]
+        self.rows = [grid.row(place) for place in self.places]
+        self.counts = Counter(cell for row in self.rows for cell in row if cell)
+        self.top = list(takewhile(self.is_fresh, range(min(len(self.rows), DEEPEST))))
+
+    def is_fresh(self, at: int) -> bool:
+        row = self.rows[at]
+        own, copies = Counter(filter(None, row)), self.rows.count(row)
+        return 2 * sum(self.counts[cell] > copies * own[cell] for cell in own) < len(own)
+
+    def is_before_gap(self, at: int) -> bool:
+        return at + 1 < len(self.rows) and self.places[at + 1] > self.places[at] + 1
+
+    def columns_below(self, at: int) -> list[list[str]]:
+        body = [row for row in self.rows[at + 1 :] if row != self.rows[at]]
+        return [list(filter(None, column)) for column in zip_longest(*body, fillvalue="")]
+
+    def is_text_above_numbers(self, at: int) -> bool:
+        return any(
+            name and name.casefold() not in FILLERS and not _is_value(name) and _are_values(cells)
+            for name, cells in zip(self.rows[at], self.columns_below(at), strict=False)
+        )
+
+    def chance_of_data(self, at: int) -> float:
+        """How likely a row of data is to have only cells that no other has (Good and Turing)."""
+        return math.prod(
+            (sum(self.counts[cell] == 1 for cell in cells) + 1) / (len(cells) + 1)
+            for name, cells in zip(self.rows[at], self.columns_below(at), strict=False)
+            if name
+        )
+
+    def spans(self, at: int) -> bool:
+        """Whether nearly all the rows below end within this one."""
+        reach, body = _reach(self.rows[at]), self.rows[at + 1 :]
+        return sum(_reach(row) > reach for row in body) <= len(body) // 10
+
+
+def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
+    """The names of the columns, if they are there, and the rows of data."""
+    filled = grid.lengths if grid.is_fimi else grid.filled()
+    places = np.flatnonzero(filled)
+    if not len(places):
+        raise FimbenchError("There are no rows in it.")
+    if grid.is_fimi and hints.header is None:
+        return None, _kept(grid, filled > 0, 0)
+    sample = _Sample(grid, places[:SAMPLE_ROWS].tolist())
+    at, start = _locate(sample, hints)
+    header = None if at is None else _names(sample, at)
+    if header and len(sample.rows) > start + FEW and _is_units(sample, start):
+        start += 1
+    skipped = [next(filter(None, sample.rows[k])) for k in range(start) if k != at]
+    kept = filled > 0
+    if header and len(header) == 1:  # in a single column, an empty line is a blank cell
+        kept[: places[-1]] = True
+    if len(places) > start + 1 and (footer := _footer(grid, int(places[-1]))):
+        kept[places[-1]] = False
+        skipped.append(footer)
+    if skipped:
+        grid = grid.noting(f"{counted(len(skipped), 'line')} left out: {listed(skipped)}")
+    first = sample.places[start - 1] + 1 if start else 0
+    if header and at is not None:
+        _check_widths(grid, len(header), first)
+        if len(copies := _copies(grid, sample.places[at], places[start:])):
+            kept[copies] = False
+            grid = grid.noting(f"{counted(len(copies), 'repeated header')} left out")
+    return header, _kept(grid, kept, first, empty=filled == 0)
+
+
+def _kept(grid: Grid, kept: np.ndarray, first: int, empty: np.ndarray | None = None) -> Grid:
+    if kept[first:].all():
+        return grid.below(first) if first else grid
+    chosen = first + np.flatnonzero(kept[first:])
+    gaps = ~kept if empty is None else empty & ~kept
+    if len(chosen) and (inner := int(gaps[chosen[0] : chosen[-1]].sum())):
+        grid = grid.noting(f"{counted(inner, 'empty line')} left out")
+    return grid.take(chosen)
+
+
+def _locate(sample: _Sample, hints: Hints) -> tuple[int | None, int]:
+    """Which of the sample's rows is the header, and at which the data starts."""
+    if hints.header is False:
+        return None, 0
+    if hints.header is not None and hints.header is not True:
+        if hints.header - 1 not in sample.places:
+            raise FimbenchError(f"header={hints.header}, but there is no header on that line.")
+        return (at := sample.places.index(hints.header - 1)), at + 1
+    wanted = {plain(name) for name in hints.columns if not str(name).isdecimal()}
+    for at, row in enumerate(sample.rows[:DEEPEST] if wanted else ()):
+        if wanted.intersection(map(plain, row)) and (sample.spans(at) or _lacks_corner(sample, at)):
+            return at, at + 1
+    at = _likeliest(sample)
+    fits = sample.spans(at) or _lacks_corner(sample, at)
+    if fits and (hints.header or _is_header(sample, at, hints)):
+        return at, at + 1
+    return None, max(_preamble(sample, hints), bool(hints.header))
+
+
+def _likeliest(sample: _Sample) -> int:
+    """Of the fresh rows at the top, a wide one: titles and group names leave gaps."""
+    rows = sample.rows
+    widths = {at: len(set(rows[at]) - {""}) + (rows[at][0] == "") for at in sample.top}
+    wide = [at for at, width in widths.items() if width >= 0.8 * max(widths.values())]
+    named = [at for at in wide if any(map(has_role, rows[at]))]
+    after_gap = [at for at in wide if at and sample.is_before_gap(at - 1) and widths[wide[0]] <= 2]
+    return next(iter(named + after_gap + wide), 0)
+
+
+def _is_header(sample: _Sample, at: int, hints: Hints) -> bool:
+    row, columns = sample.rows[at], sample.columns_below(at)
+    cells, is_fresh = list(filter(None, row)), at in sample.top
+    is_even = len({len(row) for row in sample.rows[at + 1 :]}) <= 1
+    roles = sum(map(has_role, cells))
+    if (is_fresh and roles >= 2 - is_even) or (is_fresh and sample.is_text_above_numbers(at)):
+        return True
+    flags = {amount(cell) for cell in set().union(*columns[len(columns) > 1 :])}
+    if is_even and flags and flags <= {0, 1} and len(set(cells)) == len(cells) and len(columns) > 1:
+        return is_fresh or any(amount(cell) not in (0, 1) for cell in cells[1:])
+    numbers = sum(number(cell) is not None for cell in cells)
+    if not is_fresh or not is_even or sample.rows.count(row) > 1 or 0 < numbers < len(cells):
+        return False
+    if hints.layout in ("onehot", "grades", "answers"):
+        return True
+    vocabularies = [set(column) for column in columns]
+    is_apart = sum(map(len, vocabularies)) == len(set().union(*vocabularies))
+    if not is_apart and any(sample.counts[cell] > 1 for cell in cells) and not numbers:
+        return False
+    if sample.chance_of_data(at) < (0.3 if is_apart and not numbers else 0.02):
+        return True
+    if numbers or hints.layout == "baskets":
+        return False
+    raise _header_or_data(sample, at)
+
+
+def _header_or_data(sample: _Sample, at: int) -> FimbenchError:
+    line = f"Line {sample.places[at] + 1} ({listed(list(filter(None, sample.rows[at])))})"
+    return ambiguous(f"{line} could be a heading or data.", ["header=True", "header=False"])
+
+
+def _preamble(sample: _Sample, hints: Hints) -> int:
+    """How many rows above baskets are titles, comments or a heading."""
+    start = 0
+    for at in sample.top:
+        cells = list(filter(None, sample.rows[at]))
+        if at + 1 == len(sample.rows) or any(sample.counts[cell] > 1 for cell in cells):
+            break
+        below = [cell for row in sample.rows[at + 1 : at + DEEPEST] for cell in row if cell]
+        if (
+            (sample.is_before_gap(at) and len(cells) <= 2 and not _are_values(cells))
+            or all(map(has_role, cells))
+            or cells[0].startswith(("# ", "```"))
+            or (_are_values(below) and len(below) > FEW and not any(map(_is_value, cells)))
+        ):
+            start = at + 1
+    cells = list(filter(None, sample.rows[0]))
+    is_wordy = len(cells) == 1 and len(cells[0].split()) > 2 and 0 in sample.top
+    if is_wordy and not start and hints.header is None and sample.chance_of_data(0) < 0.2:
+        raise _header_or_data(sample, 0)
+    return start
+
+
+def _lacks_corner(sample: _Sample, at: int) -> bool:
+    """R writes no name above the rows' names."""
+    body = sample.rows[at + 1 :]
+    is_longer = all(len(row) == _reach(row) == len(sample.rows[at]) + 1 for row in body)
+    return is_longer and len(sample.rows[at]) > 1 < len(body) == len({row[0] for row in body})
+
+
+def _names(sample: _Sample, at: int) -> Row:
+    return [""] * _lacks_corner(sample, at) + [" ".join(cell.split()) for cell in sample.rows[at]]
+
+
+def _is_units(sample: _Sample, at: int) -> bool:
+    is_new = all(
+        sample.counts[cell] == sample.rows[at].count(cell) for cell in sample.rows[at] if cell
+    )
+    return is_new and not any(map(_is_value, sample.rows[at])) and sample.is_text_above_numbers(at)
+
+
+def _footer(grid: Grid, place: int) -> str | None:
+    """The label of a row of totals."""
+    cells = list(filter(None, grid.row(place)))
+    if not _FOOTER.fullmatch(cells[0]) or not all(map(_is_value, cells[1:])):
+        return None
+    return cells[0] if np.count_nonzero(grid.ids == grid.items.index(cells[0])) <= 2 else None
+
+
+def _copies(grid: Grid, header: int, places: np.ndarray) -> list[int]:
+    """Where the header comes again, as in files that were joined."""
+    alike = places[grid.ids[grid.offsets[places]] == grid.ids[grid.offsets[header]]]
+    return [place for place in alike.tolist() if grid.row(place) == grid.row(header)]
+
+
+def _check_widths(grid: Grid, width: int, first: int) -> None:
+    long = first + np.flatnonzero(grid.lengths[first:] > width)
+    spilling = Grid(
+        np.ravel([grid.offsets[long] + width, grid.offsets[long + 1]], "F"), grid.ids, grid.items
+    )
+    if len(long) and len(spilt := np.flatnonzero(spilling.filled()[::2])):
+        raise FimbenchError(
+            f"Line {long[spilt[0]] + 1:,} has more cells than the header's {width}. Put quotes "
+            "around a cell that holds the separator, or add header=False if the rows are baskets."
+        )
+
+
+def _reach(row: Row) -> int:
+    return max((at + 1 for at, cell in enumerate(row) if cell), default=0)
+
+
+def _is_value(cell: str) -> bool:
+    return number(cell) is not None or bool(_GRADE.fullmatch(cell))
+
+
+def _are_values(cells: list[str]) -> bool:
+    return bool(cells) and all(map(_is_value, set(cells)))

@@ -1,0 +1,105 @@
+"""A basket a row, ragged or padded."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fimbench.io.assembling import from_codes, stacked
+from fimbench.io.grids import Grid, Renumbering, merge_equal
+from fimbench.io.hints import ambiguous, as_layout, listed
+from fimbench.io.labels import FILLERS, from_text, number
+from fimbench.io.tables import Column
+from fimbench.itemsets import offsets_of
+from fimbench.transactions import Transactions
+
+FEW = 5  # rows that can look like anything by chance
+_ORDER_LINES = "id=1 item=2 if each row is one item of an order"
+
+
+def as_grid(columns: list[Column], size: int) -> Grid:
+    """The cells of some columns that are not blank, row by row."""
+    rows, codes = zip(*(column.cells() for column in columns), strict=True)
+    owners = np.concatenate(rows)
+    ids = stacked(codes, [len(c.values) for c in columns])[np.argsort(owners, kind="stable")]
+    cells = merge_equal(ids, [value for column in columns for value in column.values])
+    offsets = offsets_of(np.bincount(owners, minlength=size))
+    return Grid(offsets, ids, cells, is_text=all(column.is_text for column in columns))
+
+
+def read_baskets(grid: Grid) -> Transactions:
+    """The grid's arrays are used up."""
+    cells = grid.items
+    if not grid.is_fimi:
+        grid = _without_padding(grid)
+        cells = Renumbering(grid.items).apply(grid.ids)
+    data = from_codes(
+        grid.offsets, grid.ids, from_text(cells) if grid.is_text else cells, "baskets"
+    )
+    data.notes = grid.notes
+    return data
+
+
+def _without_padding(grid: Grid) -> Grid:
+    """R and others pad with NA. It is padding if all rows are as long and no item follows it."""
+    if not len(grid) or np.ptp(grid.lengths) or len(grid.ids) < 2 * len(grid):
+        return grid
+    cells = grid.ids.reshape(len(grid), -1)
+    for code in np.unique(cells[:, -1]).tolist():
+        if code >= 0 and str(word := grid.items[code]).casefold() in FILLERS:
+            is_word = cells == code
+            if not (is_word[:, :-1] & ~is_word[:, 1:] & (cells[:, 1:] >= 0)).any():
+                cells[is_word] = -1
+                grid = grid.noting(f"{word} taken as padding")
+    return grid
+
+
+def repeats_within_rows(grid: Grid) -> bool:
+    """Whether many rows have a cell twice, as answers and counts do and baskets do not."""
+    rows = [grid.row(at) for at in range(min(len(grid), 200))]
+    cells = [[x for x in row if x != "" and str(x).casefold() not in FILLERS] for row in rows]
+    return sum(len(set(row)) < len(row) for row in cells) > max(0.3 * len(rows), 1)
+
+
+def without_row_labels(grid: Grid) -> Grid:
+    """Rows with no header, less a first column that numbers them or counts their items.
+
+    Refuses rows that may as well be order lines.
+    """
+    if len(grid) < 3 or not grid.lengths.all():
+        return grid
+    firsts = grid.ids[grid.offsets[:-1]]
+    sample = [grid.items[code] for code in firsts[:1000].tolist() if code >= 0]
+    if len(sample) < len(firsts[:1000]):
+        return grid
+    filled, numbers = grid.filled(), [number(cell) for cell in sample]
+    is_first = np.zeros(len(grid.items) + 1, np.bool_)
+    is_first[firsts] = True
+    distinct, is_apart = int(is_first.sum()), np.count_nonzero(is_first[grid.ids]) == len(grid)
+    is_numbered = len(grid) >= FEW and numbers == [
+        (numbers[0] or 0) + k for k in range(len(sample))
+    ]
+    is_count = len(grid) >= FEW and numbers == (filled[:1000] - 1).tolist() and distinct > 1
+    has_digits = all(any(map(str.isdigit, str(cell))) for cell in sample)
+    is_named = is_apart and distinct == len(grid) and (has_digits or len(grid) >= 4 * FEW)
+    if is_numbered or is_count or (is_named and filled.mean() > 2):
+        others = (grid.items[code] for code in np.flatnonzero(~is_first[:-1])[:1000].tolist())
+        if None not in numbers and all(number(cell) is not None for cell in others):
+            if len(grid) < FEW:
+                return grid
+            doubt = (
+                f"The first column ({listed(sample[:3])}) could be items, or the rows' own numbers."
+            )
+            raise ambiguous(
+                doubt, ['layout="baskets" if items', 'layout="baskets" ignore=1 if not']
+            )
+        ids = grid.ids.copy()
+        ids[grid.offsets[:-1]] = -1
+        return replace(grid, ids=ids).noting(f"first column left out ({listed(sample[:3])})")
+    runs = 1 + np.count_nonzero(firsts[1:] != firsts[:-1])
+    is_grouped = runs == distinct < len(grid) and (has_digits or is_apart) and distinct > 1
+    is_even = filled.min() == filled.max() > 1
+    is_narrow = filled[0] <= 3 or (is_grouped and distinct >= 4 * FEW and filled[0] <= 12)
+    if is_even and is_narrow and (is_grouped or (is_apart and has_digits and distinct >= FEW)):
+        doubt = f"There is no header, and the first column ({listed(sample[:4])}) looks like ids."
+        raise ambiguous(doubt, [_ORDER_LINES, as_layout("baskets")])
+    return grid
