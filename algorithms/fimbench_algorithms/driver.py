@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -9,7 +10,8 @@ import fimbench
 from fimbench.arrays import Ids
 from fimbench.memory import available_memory
 from fimbench_algorithms import cubes
-from fimbench_algorithms.kernels.steps import USED, WANTED, Arena, Sink
+from fimbench_algorithms.kernels.recode import Ranking, rank_items
+from fimbench_algorithms.kernels.steps import USED, Arena, Sink
 
 Found = Iterator[fimbench.Patterns | int]
 Progress = Callable[[float], None]
@@ -44,43 +46,66 @@ def grown(old: Arena) -> Arena:
     used, wanted = old.request.tolist()
     if wanted <= len(old.words):
         return old
-    words = allocate(wanted + wanted // 2)
+    words = allocate(
+        wanted * 4 if wanted < SMALL // 4 else wanted * 3 // 2
+    )  # a request costs a step
     words[:used] = old.words[:used]
     return Arena(words, old.request)
 
 
 @dataclass
 class Driver:
-    """What the caller asked for, apart from the threshold."""
+    """What a plugin was asked."""
 
     data: fimbench.Transactions
+    min_count: int
     min_len: int
     max_len: int | None
     counting: bool
+    progress: Progress
 
-    def run(self, step: Callable[..., bool], arenas: list[Arena], items: Ids) -> Found:
-        """Calls `step(sink, *arenas)` until it returns True. `items[rank]` is an item's id."""
+    @cached_property
+    def ranking(self) -> Ranking:
+        return rank_items(self.data.item_counts(), self.min_count)
+
+    @property
+    def width(self) -> int:
+        """The number of frequent items."""
+        return len(self.ranking.items)
+
+    @cached_property
+    def longest(self) -> int:
+        """No frequent set is longer than this."""
+        return min(self.width, int(self.data.lengths.max(initial=0)))
+
+    @property
+    def last_level(self) -> int:
+        """No set that is wanted is longer than this."""
+        return min(self.longest, self.max_len or self.longest)
+
+    def run(
+        self, step: Callable[..., bool], arenas: list[Arena], done: Callable[[], float]
+    ) -> Found:
+        """Calls `step(sink, *arenas)` until it returns True. `done` gives the share searched."""
         tallying = self.counting and self.min_len == 1 and self.max_len is None
-        sink = Sink(arena(), np.zeros(self.longest(items) + 1 if tallying else 0, np.int64))
+        sink = Sink(arena(), np.zeros(self.longest + 1 if tallying else 0, np.int64))
         finished = False
         while not finished:
             finished = step(sink, *arenas)
-            yield from self._drain(sink, items)
-            if sink.cubes.request[WANTED] > len(sink.cubes.words):
-                sink.cubes.request[WANTED] *= 4  # it is small, and each request costs a step
+            self.progress(done())
+            yield from self._drain(sink)
             sink = sink._replace(cubes=grown(sink.cubes))
             arenas[:] = map(grown, arenas)
 
-    def longest(self, items: Ids) -> int:
-        """No set of these items is longer than this."""
-        return min(len(items), int(self.data.lengths.max(initial=0)))
-
-    def _drain(self, sink: Sink, items: Ids) -> Found:
-        written = sink.cubes.words[: sink.cubes.request[USED]]
+    def _drain(self, sink: Sink) -> Found:
+        written, lengths = (
+            sink.cubes.words[: sink.cubes.request[USED]],
+            (self.min_len, self.max_len),
+        )
         if len(sink.tallies):
             yield sum(times << optional for optional, times in enumerate(sink.tallies.tolist()))
         elif self.counting:
-            yield cubes.count_sets(written, self.min_len, self.max_len)
+            yield cubes.count_sets(written, *lengths)
         else:
-            yield from cubes.spell_out(self.data, written, items, self.min_len, self.max_len)
+            yield from cubes.spell_out(self.data, written, self.ranking.items, *lengths)
         sink.cubes.request[USED] = sink.tallies[:] = 0

@@ -1,15 +1,15 @@
 """FP-growth: Han, Pei and Yin, "Mining frequent patterns without candidate generation" (2000)."""
 
+from functools import partial
+
 import numpy as np
 
 import fimbench
 from fimbench_algorithms import trees
-from fimbench_algorithms.driver import Driver, Found, Progress, arena, ignore
-from fimbench_algorithms.kernels import growth
+from fimbench_algorithms.driver import Driver, Found, Progress, ignore
 from fimbench_algorithms.kernels.fptree.conditional import desk_memory
+from fimbench_algorithms.kernels.growth import FRAME, Growth, grow
 from fimbench_algorithms.kernels.output import cube_room
-from fimbench_algorithms.kernels.recode import rank_items
-from fimbench_algorithms.kernels.steps import Arena, Sink
 
 
 @fimbench.algorithm(tasks=["frequent"], row_weights=True)
@@ -23,25 +23,17 @@ def fpgrowth(
     progress: Progress = ignore,
 ) -> Found:
     """FP-growth: grows each set within the conditional FP-tree of its suffix."""
-    ranking = rank_items(data.item_counts(), min_count)
-    if not (width := len(ranking.items)):
+    driver = Driver(data, min_count, min_len, max_len, counting, progress)
+    if not driver.width:
         return
-    driver, root = Driver(data, min_len, max_len, counting), trees.first_tree(data, ranking)
-    search = growth.Growth(
+    frames, arenas = trees.first_frames(driver, FRAME)
+    search = Growth(
         min_count=min_count,
-        max_len=min(max_len or width, width),
-        frames=trees.frames_over(root, growth.FRAME, driver.longest(ranking.items)),
+        max_len=driver.last_level,
+        frames=frames,
         depth=np.zeros(1, np.int64),
-        fixed=np.empty(cube_room(width), np.int32),
-        optional=np.arange(cube_room(width), dtype=np.int32),  # as a single path needs it
-        desk=desk_memory(width),
+        fixed=np.empty(cube_room(driver.width), np.int32),
+        optional=np.arange(cube_room(driver.width), dtype=np.int32),  # as a single path needs it
+        desk=desk_memory(driver.width),
     )
-
-    def step(sink: Sink, *arenas: Arena) -> bool:
-        finished = growth.grow(search, sink, *arenas)
-        progress(trees.share_done(search.frames))
-        return finished
-
-    arenas = [arena(root.words), arena()]
-    del root  # or it would outlive the arena's growth
-    yield from driver.run(step, arenas, ranking.items)
+    yield from driver.run(partial(grow, search), arenas, partial(trees.done, frames))
