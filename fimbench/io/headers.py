@@ -3,10 +3,12 @@
 import math
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 import numpy as np
 
+from fimbench.arrays import Bools, Ints
 from fimbench.errors import FimbenchError
 from fimbench.io.grids import Grid
 from fimbench.io.hints import Hints, ambiguous, counted, listed
@@ -66,12 +68,12 @@ class _Sample:
 
 def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
     """The names of the columns, if they are there, and the rows of data."""
-    filled = grid.lengths if grid.is_fimi else grid.filled()
+    if grid.is_fimi and hints.header is None:
+        return None, without_empty_rows(grid)
+    filled = grid.filled()
     places = np.flatnonzero(filled)
     if not len(places):
         raise FimbenchError("There are no rows in it.")
-    if grid.is_fimi and hints.header is None:
-        return None, _kept(grid, filled > 0, 0)
     sample = _Sample(grid, places[:SAMPLE_ROWS].tolist())
     at, start = _locate(sample, hints)
     header = None if at is None else _names(sample, at)
@@ -92,10 +94,14 @@ def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
         if len(copies := _copies(grid, sample.places[at], places[start:])):
             kept[copies] = False
             grid = grid.noting(f"{counted(len(copies), 'repeated header')} left out")
-    return header, _kept(grid, kept, first, empty=filled == 0)
+    return header, replace(_kept(grid, kept, first, empty=filled == 0), first_line=first)
 
 
-def _kept(grid: Grid, kept: np.ndarray, first: int, empty: np.ndarray | None = None) -> Grid:
+def without_empty_rows(grid: Grid) -> Grid:
+    return _kept(grid, (grid.lengths if grid.sep == " " else grid.filled()) > 0, 0)
+
+
+def _kept(grid: Grid, kept: Bools, first: int, empty: Bools | None = None) -> Grid:
     if kept[first:].all():
         return grid.below(first) if first else grid
     chosen = first + np.flatnonzero(kept[first:])
@@ -213,7 +219,7 @@ def _footer(grid: Grid, place: int) -> str | None:
     return cells[0] if np.count_nonzero(grid.ids == grid.items.index(cells[0])) <= 2 else None
 
 
-def _copies(grid: Grid, header: int, places: np.ndarray) -> list[int]:
+def _copies(grid: Grid, header: int, places: Ints) -> list[int]:
     """Where the header comes again, as in files that were joined."""
     alike = places[grid.ids[grid.offsets[places]] == grid.ids[grid.offsets[header]]]
     return [place for place in alike.tolist() if grid.row(place) == grid.row(header)]

@@ -37,6 +37,9 @@ class Hints:
     def __post_init__(self) -> None:
         if self.layout is not None and self.layout not in list(LAYOUTS):
             raise unknown("layout", self.layout, LAYOUTS)
+        for option in ("sep", "item_sep"):
+            if (given := getattr(self, option)) is not None:
+                object.__setattr__(self, option, _separator(given, option))
         if self.header is not None and (not isinstance(self.header, int) or self.header < 0):
             raise FimbenchError("header must be True, False, or the header's line number.")
         if self.header == 0 and self.header is not False:
@@ -83,8 +86,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def separator_of(given: object, option: str) -> str:
+def _separator(given: object, option: str) -> str:
     separator = _SEPARATOR_NAMES.get(str(given).lower(), str(given))
-    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
+    if (
+        len(separator) != 1
+        or not separator.isascii()
+        or separator in '"\r\0'
+        or (separator, option) == ("\n", "sep")
+    ):
         raise FimbenchError(f'{option} must be one character, "tab" or "space", not {given!r}.')
     return separator

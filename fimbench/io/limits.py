@@ -19,4 +19,6 @@ def check(name: object, amount: int, limit: int, unit: str) -> None:
 def check_memory(name: object, held: int) -> None:
     """Stops while there is still room to stop in. Finishing needs as much again as is held."""
     if held > SMALL and held > available_memory():
-        raise FimbenchError(f"{name} does not fit in this machine's memory.")
+        raise FimbenchError(
+            f"{name} does not fit in this machine's memory. Mine it in blocks, with cluster=local."
+        )

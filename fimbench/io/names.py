@@ -49,6 +49,10 @@ def best(names: Sequence[Any], patterns: Sequence[str]) -> list[int]:
     return []
 
 
+def is_id(name: Any) -> bool:
+    return is_like(name, *ID) or bool(re.search(r"(?:^|[\W_])(?i:id)$|[a-z]I[dD]$", str(name)))
+
+
 def has_role(name: Any) -> bool:
     """Whether this is what people call a column, more than an item."""
     return is_like(name, *ID, ROW, *ITEM, QUANTITY[0], SEVERITY[0], SERIES)

@@ -15,9 +15,10 @@ from fimbench.io.assembling import concatenate
 from fimbench.io.grids import Grid
 from fimbench.io.hints import NO_HINTS, Hints, listed
 from fimbench.io.labels import look_alikes
-from fimbench.io.layouts.choosing import from_headless, from_table
+from fimbench.io.layouts.building import build
+from fimbench.io.layouts.choosing import settle
 from fimbench.io.rows import from_rows
-from fimbench.io.tables import Table, from_grid
+from fimbench.io.tables import Table
 from fimbench.io.weight_files import with_weights
 from fimbench.io.weights import row_counts
 from fimbench.transactions import Transactions
@@ -138,10 +139,8 @@ def _from_files(source: Any, hints: Hints, has_weights: bool) -> Transactions:
 
 
 def _understood(content: sources.Content, hints: Hints, has_weights: bool) -> Transactions:
-    if isinstance(content, Grid):
-        return from_headless(content, hints)
-    if isinstance(content, Table):
-        return from_table(content, hints, has_weights)
+    if not isinstance(content, Transactions):
+        return build(content, settle(content, hints, has_weights))
     if hints.columns:
         raise FimbenchError(f"These rows have no columns, so none is {hints.columns[0]!r}.")
     return content

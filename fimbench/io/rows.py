@@ -10,10 +10,10 @@ import numpy as np
 from fimbench.arrays import Array, Ids, Ints
 from fimbench.errors import FimbenchError
 from fimbench.io.assembling import from_codes
+from fimbench.io.grids import merge_equal
 from fimbench.io.kernels.rows import RECENT, code_objects
 from fimbench.io.labels import encode, is_blank, new_index
 from fimbench.io.tables import Column
-from fimbench.io.grids import merge_equal
 from fimbench.io.weights import grades_of
 from fimbench.transactions import Grades, Transactions
 

@@ -14,13 +14,13 @@ from fimbench.growing import GrowingArray
 from fimbench.io import limits
 from fimbench.io.files import Part, text_blocks
 from fimbench.io.grids import Grid, merge_equal, tidied
-from fimbench.io.hints import ambiguous, counted, separator_of
+from fimbench.io.hints import ambiguous, counted
 from fimbench.io.kernels import cells
 
 SEPARATORS = "\t;,|"  # of two that fit, the one that is rarer inside a cell comes first
 FIMI_ENDINGS = (".dat", ".num", ".fimi", ".spmf")
 SAMPLE_BYTES = 1 << 15
-_DECLARED = re.compile(rb'"?sep=(.)"?[,;\t]*(?=\n)', re.I)  # Excel's first line
+_DECLARED = re.compile(rb'"?sep=([\t !#-~])"?[,;\t]*(?=\n)', re.I)  # Excel's first line
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*+(?:""[^"]*+)*+"')
 _REMARK = re.compile(rb"^[#%@].*\n?", re.M)
 _ITEM_NAME = re.compile(rb"^@ITEM=(\d+)=(.*)", re.M)
@@ -106,8 +106,8 @@ def read_delimited(
     _, head = next(blocks, (1, b""))
     if declared := _DECLARED.match(head):
         sep, head = sep or declared[1].decode(), head[declared.end() :]
-    is_spmf = _is_spmf(head[:SAMPLE_BYTES]) and not sep
-    separator = " " if is_spmf else separator_of(sep, "sep") if sep else _sniffed(part, head)
+    is_spmf = sep in (None, " ") and _is_spmf(head[:SAMPLE_BYTES])
+    separator = " " if is_spmf else sep or _sniffed(part, head)
     splitter, names, remarks = _Splitter(part.name, separator), {}, 0
     for at, (line, block) in enumerate(chain([(1, head)], blocks)):
         if is_spmf:
@@ -119,7 +119,7 @@ def read_delimited(
         splitter.add(line, block)
     if splitter.unclosed:
         raise splitter.broken_quote()
-    grid = splitter.grid()
+    grid = replace(splitter.grid(), sep=separator)
     if separator == " " and _NUMBERS.fullmatch(" ".join(grid.items).encode()):
         grid = _numbered(part, grid, names, is_spmf)
     return grid.noting(f"{counted(remarks, 'comment')} left out") if remarks and not names else grid

@@ -17,9 +17,11 @@ from fimbench.itemsets import offsets_of
 
 def read_excel(part: Part, sheet: str | int | None) -> Grid:
     try:
-        book = CalamineWorkbook.from_filelike(seekable(part.file), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(seekable(part.file))
         name = _only_table(part, book) if sheet is None else _named(book, sheet)
-        rows = book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(name, load_merged_cells=False).to_python(
+            skip_empty_area=False
+        )
     except CalamineError as error:
         raise FimbenchError(f"Cannot read {part.name} as a workbook: {error}.") from None
     # Booleans become text first, or they would be taken for the numbers that they equal.
@@ -45,7 +47,7 @@ def _only_table(part: Part, book: CalamineWorkbook) -> str:
         if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
     ] or book.sheet_names
     for least in (2, 1) if len(names) > 1 else ():
-        sheets = map(book.get_sheet_by_name, names)
+        sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
         tables = list(islice((s.name for s in sheets if min(s.width, s.height) >= least), 2))
         if len(tables) == 2:
             raise ambiguous(f"{part.name} has several sheets.", (spelled(sheet=x) for x in names))

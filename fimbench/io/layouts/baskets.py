@@ -13,6 +13,7 @@ from fimbench.itemsets import offsets_of
 from fimbench.transactions import Transactions
 
 FEW = 5  # rows that can look like anything by chance
+SAMPLE = 1000
 _ORDER_LINES = "id=1 item=2 if each row is one item of an order"
 
 
@@ -60,46 +61,47 @@ def repeats_within_rows(grid: Grid) -> bool:
     return sum(len(set(row)) < len(row) for row in cells) > max(0.3 * len(rows), 1)
 
 
-def without_row_labels(grid: Grid) -> Grid:
-    """Rows with no header, less a first column that numbers them or counts their items.
+def without_first(grid: Grid) -> Grid:
+    """Blanks the first cell of each row, in place."""
+    starts = grid.offsets[:-1][grid.lengths > 0]
+    examples = [grid.items[code] for code in grid.ids[starts[:3]].tolist() if code >= 0]
+    grid.ids[starts] = -1
+    return replace(grid, is_fimi=False).noting(f"first column left out ({listed(examples)}, ...)")
+
+
+def has_row_labels(grid: Grid) -> bool:
+    """Whether rows with no header start with their own name, or with their number of items.
 
     Refuses rows that may as well be order lines.
     """
-    if len(grid) < 3 or not grid.lengths.all():
-        return grid
-    firsts = grid.ids[grid.offsets[:-1]]
-    sample = [grid.items[code] for code in firsts[:1000].tolist() if code >= 0]
-    if len(sample) < len(firsts[:1000]):
-        return grid
-    filled, numbers = grid.filled(), [number(cell) for cell in sample]
+    if len(grid) < 3 or not grid.lengths.all() or (firsts := grid.ids[grid.offsets[:-1]]).min() < 0:
+        return False
+    sample = [grid.items[code] for code in firsts[:SAMPLE].tolist()]
+    filled, numbers = grid.filled(), list(map(number, sample))
     is_first = np.zeros(len(grid.items) + 1, np.bool_)
     is_first[firsts] = True
     distinct, is_apart = int(is_first.sum()), np.count_nonzero(is_first[grid.ids]) == len(grid)
-    is_numbered = len(grid) >= FEW and numbers == [
-        (numbers[0] or 0) + k for k in range(len(sample))
-    ]
-    is_count = len(grid) >= FEW and numbers == (filled[:1000] - 1).tolist() and distinct > 1
+    is_serial = numbers == [(numbers[0] or 0) + at for at in range(len(sample))]
+    is_count = numbers == (filled[:SAMPLE] - 1).tolist() and distinct > 1
     has_digits = all(any(map(str.isdigit, str(cell))) for cell in sample)
-    is_named = is_apart and distinct == len(grid) and (has_digits or len(grid) >= 4 * FEW)
-    if is_numbered or is_count or (is_named and filled.mean() > 2):
-        others = (grid.items[code] for code in np.flatnonzero(~is_first[:-1])[:1000].tolist())
-        if None not in numbers and all(number(cell) is not None for cell in others):
-            if len(grid) < FEW:
-                return grid
-            doubt = (
-                f"The first column ({listed(sample[:3])}) could be items, or the rows' own numbers."
-            )
+    is_name = is_apart and distinct == len(grid) and (has_digits or len(grid) >= 4 * FEW)
+    shown = listed(sample[:4])
+    if filled.max() > 1 and (is_serial or is_count or is_name):
+        others = np.unique(
+            np.delete(grid.ids[:SAMPLE], grid.offsets[grid.offsets < min(SAMPLE, len(grid.ids))])
+        )
+        if None in numbers or any(number(grid.items[code]) is None for code in others if code >= 0):
+            return True
+        if len(grid) >= FEW:
+            doubt = f"The first column ({shown}) could be items, or the rows' own numbers."
             raise ambiguous(
                 doubt, ['layout="baskets" if items', 'layout="baskets" ignore=1 if not']
             )
-        ids = grid.ids.copy()
-        ids[grid.offsets[:-1]] = -1
-        return replace(grid, ids=ids).noting(f"first column left out ({listed(sample[:3])})")
     runs = 1 + np.count_nonzero(firsts[1:] != firsts[:-1])
-    is_grouped = runs == distinct < len(grid) and (has_digits or is_apart) and distinct > 1
-    is_even = filled.min() == filled.max() > 1
+    is_grouped = 1 < runs == distinct < len(grid) and (has_digits or is_apart)
     is_narrow = filled[0] <= 3 or (is_grouped and distinct >= 4 * FEW and filled[0] <= 12)
-    if is_even and is_narrow and (is_grouped or (is_apart and has_digits and distinct >= FEW)):
-        doubt = f"There is no header, and the first column ({listed(sample[:4])}) looks like ids."
+    is_like_ids = is_grouped or (is_apart and has_digits and FEW <= distinct < len(grid))
+    if filled.min() == filled.max() > 1 and is_narrow and is_like_ids:
+        doubt = f"There is no header, and the first column ({shown}) looks like ids."
         raise ambiguous(doubt, [_ORDER_LINES, as_layout("baskets")])
-    return grid
+    return False

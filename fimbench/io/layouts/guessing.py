@@ -1,115 +1,45 @@
 """Which layout a table has. Where a person could not tell at a glance, the user is asked."""
 
 import re
-from collections import Counter
 
 import numpy as np
 
 from fimbench.io import names
 from fimbench.io.hints import ambiguous, as_layout, listed, spelled
-from fimbench.io.labels import amount, number, plain
+from fimbench.io.labels import amount, plain
 from fimbench.io.layouts import baskets, orders
-from fimbench.io.layouts.lists import list_separator
+from fimbench.io.layouts.columns import (
+    FEW,
+    MANY,
+    SAMPLE,
+    are_amounts,
+    are_flags,
+    basket_columns,
+    has_grades,
+    item_columns,
+    list_column,
+)
 from fimbench.io.layouts.wide import not_a_flag
 from fimbench.io.tables import Column, Table
-from fimbench.io.weights import as_triangle
 
-FEW = 5  # rows that can look like anything by chance
-MANY = 20  # distinct values: more than a question has answers
-SAMPLE = 1000  # values of a column
 WIDEST_ORDER_LINES = 12
-_ID_ENDING = re.compile(r"(?:^|[\W_])(?i:id)$|[a-z]I[dD]$")
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{2,4}")
-
-
-def is_id(column: Column, size: int) -> bool:
-    """Whether a column names the rows."""
-    is_named = names.is_like(column.name, *names.ID, names.ROW) or _ID_ENDING.search(
-        str(column.name)
-    )
-    is_distinct = len(column.values) == column.filled == size and not column.is_nested
-    if is_named and not _are_flags(column):
-        return column.is_key or is_distinct or len(column.values) > MANY
-    if not is_distinct or size < FEW or list_separator(column):
-        return column.is_key or bool(is_named and is_distinct and size == 1)
-    numbers = list(map(number, column.values[:SAMPLE]))
-    is_serial = numbers == [(numbers[0] or 0) + at for at in range(len(numbers))]
-    return column.is_key or size >= MANY and None in numbers or (is_serial and size >= 2 * FEW)
-
-
-def is_free_text(column: Column) -> bool:
-    """Whether a column has too many different cells for any to be a common answer."""
-    is_varied = len(column.values) > max(MANY, column.filled // 2) and not column.is_nested
-    return is_varied and (len(column.values) == column.filled or not _are_amounts(column))
-
-
-def _are_flags(column: Column) -> bool:
-    return len(column.values) < MANY and all(amount(x) in (0, 1) for x in column.values)
-
-
-def _are_amounts(column: Column) -> bool:
-    return not column.is_nested and all(amount(x) is not None for x in column.values[:SAMPLE])
-
-
-def _is_label(column: Column, size: int) -> bool:
-    """Beside flags, a column of dates or of text that differs in every row describes the rows."""
-    if _are_amounts(column):
-        return False
-    is_dated = all(_DATE.match(str(value)) for value in column.values[:SAMPLE])
-    return is_dated or is_free_text(column) or 1 < size == len(column.values)
-
-
-def item_columns(table: Table) -> list[Column]:
-    """The columns of a one-hot table or a table of grades, less those that describe the rows."""
-    return [c for c in table.columns if _has_grades(c) or not _is_label(c, table.size)]
-
-
-def _has_grades(column: Column) -> bool:
-    """Whether it has plus signs or triples, which can be nothing but grades."""
-    texts = [value for value in column.values[:MANY] if amount(value) is None]
-    return bool(texts) and all(isinstance(text, str) and as_triangle(text) for text in texts)
-
-
-def basket_columns(table: Table) -> list[Column]:
-    """The columns of padded baskets: a series such as Item 1, Item 2, or else all of them."""
-    stems = [re.sub(r"^unnamed\d+$|^column\d+$|\d+$", "#", plain(c.name)) for c in table.columns]
-    series = Counter(stem for stem in stems if stem.endswith("#")).most_common(1)
-    if not series or series[0][1] < 2:
-        return table.columns
-    first = stems.index(series[0][0])
-    # A spreadsheet may name only the first of them.
-    is_headed = series[0][0] == "#" and first > 0 and names.is_like(stems[first - 1], *names.ITEM)
-    chosen = [c for c, stem in zip(table.columns, stems, strict=True) if stem == series[0][0]]
-    return [table.columns[first - 1], *chosen] if is_headed else chosen
-
-
-def list_column(table: Table) -> Column | None:
-    """The column that holds each row's items."""
-    named = orders.named(table, names.ITEM)
-    nested = [column for column in table.columns if column.is_nested]
-    if len(nested) > 1 and not (nested := [column for column in nested if column in named]):
-        choices = (spelled(item=str(column.name)) for column in table.columns if column.is_nested)
-        raise ambiguous("More than one column holds lists.", choices)
-    texts = named or [c for c in table.columns if not _are_amounts(c)]
-    texts = [c for c in texts if not all(_DATE.match(str(value)) for value in c.values[:SAMPLE])]
-    texts = texts or table.columns
-    alone = [c for c in texts if len(texts) == 1 and list_separator(c)]
-    is_sure = named or len(table.columns) <= 2
-    return next(iter(nested + (alone if is_sure else [])), None)
+HEAD = 200  # rows
 
 
 def guess(table: Table, whole: Table, has_weights: bool) -> str:
     """The layout of a table whose ids are set aside. `whole` still has them."""
+    if not table.has_header:
+        return _without_header(table)
     columns = item_columns(table)
-    if list_column(table) and not any(map(_has_grades, columns)):
+    if list_column(table) and not any(map(has_grades, columns)):
         return "lists"
-    if columns and all(map(_are_flags, columns)):
+    if columns and all(map(are_flags, columns)):
         return "onehot"
-    if any(map(_has_grades, columns)) and all(_has_grades(c) or _are_amounts(c) for c in columns):
+    if any(map(has_grades, columns)) and all(has_grades(c) or are_amounts(c) for c in columns):
         return "grades"
     if _are_baskets(table):
         return "baskets"
-    if columns and all(map(_are_amounts, columns)) and (layout := _numbers(table, has_weights)):
+    if columns and all(map(are_amounts, columns)) and (layout := _numbers(table, has_weights)):
         return layout
     _check_stray_cells(columns, table.size)
     _check_order_lines(whole)
@@ -121,13 +51,29 @@ def guess(table: Table, whole: Table, has_weights: bool) -> str:
     return "answers"
 
 
+def _without_header(table: Table) -> str:
+    if all(map(are_flags, table.columns)):
+        return "onehot"
+    if any(c.is_nested for c in table.columns) or (len(table.columns) == 1 and list_column(table)):
+        return "lists"
+    if len(table.columns) == 1:
+        doubt = f"Each row is a single value ({listed(table.columns[0].values[:3])})."
+        raise ambiguous(doubt, ['item_sep="space" if it lists several', 'layout="baskets" if not'])
+    if baskets.repeats_within_rows(
+        baskets.as_grid(_head(table.columns, table.size), min(table.size, HEAD))
+    ):
+        choices = map(as_layout, ["onehot", "answers", "baskets"])
+        raise ambiguous("There is no header, and rows have the same value twice.", choices)
+    return "baskets"
+
+
 def _are_baskets(table: Table) -> bool:
     """Baskets fill their rows from the left, from one stock of items, with none twice."""
     columns = [column for column in basket_columns(table) if column.values]
     if len(columns) < 2:
         return False
     if any(names.is_like(column.name, names.SERIES) for column in columns) and not all(
-        map(_are_amounts, columns)
+        map(are_amounts, columns)
     ):
         is_sure = True
     else:
@@ -135,7 +81,7 @@ def _are_baskets(table: Table) -> bool:
         if sum(map(len, stocks)) < 1.2 * len(set().union(*stocks)):
             return False
         is_sure = False
-    head = [_head(column, table.size) for column in columns]
+    head = _head(columns, table.size)
     if baskets.repeats_within_rows(baskets.as_grid(head, len(head[0].codes))):
         return False
     filled = np.array([column.codes >= 0 for column in head])
@@ -143,16 +89,19 @@ def _are_baskets(table: Table) -> bool:
     is_series = len(columns) < len(table.columns) or plain(columns[-1].name)[-1:].isdigit()
     if is_sure or (is_packed and is_series and not filled.all()):
         return True
-    if is_packed and table.size >= FEW and not all(map(_are_amounts, columns)):
+    if is_packed and table.size >= FEW and not all(map(are_amounts, columns)):
         doubt = f"The columns {listed([column.name for column in columns])} share their values."
         raise ambiguous(doubt, map(as_layout, ["baskets", "answers"]))
     return False
 
 
-def _head(column: Column, size: int) -> Column:
-    codes = column.by_row(size)[:200]
-    used, renumbered = np.unique(np.append(codes, -1), return_inverse=True)
-    return Column(column.name, renumbered[:-1] - 1, [column.values[code] for code in used[1:]])
+def _head(columns: list[Column], size: int) -> list[Column]:
+    """The columns' first rows."""
+    head = []
+    for column in columns:
+        used, codes = np.unique(np.append(column.by_row(size)[:HEAD], -1), return_inverse=True)
+        head.append(Column(column.name, codes[:-1] - 1, [column.values[code] for code in used[1:]]))
+    return head
 
 
 def _numbers(table: Table, has_weights: bool) -> str | None:
@@ -183,7 +132,7 @@ def _check_stray_cells(columns: list[Column], size: int) -> None:
         if column.counts[odd].sum() > min(1 + size // 100, column.filled // 3):
             return
         strays += [(column, code) for code in odd]
-    if strays and sum(map(_are_flags, columns)) >= len(columns) - len(strays):
+    if strays and sum(map(are_flags, columns)) >= len(columns) - len(strays):
         raise not_a_flag(*strays[0])
 
 
@@ -192,11 +141,11 @@ def _check_order_lines(table: Table) -> None:
     width = len(table.columns)
     for column in table.columns if 2 <= width <= WIDEST_ORDER_LINES else ():
         distinct = len(column.values)
-        if not 1 < distinct < column.filled or column.is_nested or _are_flags(column):
+        if not 1 < distinct < column.filled or column.is_nested or are_flags(column):
             continue
         codes = column.by_row(table.size)
         is_grouped = np.count_nonzero(codes[1:] != codes[:-1]) < 1.1 * distinct
-        is_named = names.is_like(column.name, *names.ID) or _ID_ENDING.search(str(column.name))
+        is_named = names.is_id(column.name)
         has_digits = all(re.search(r"\d", str(value)) for value in column.values[:SAMPLE])
         if (
             is_named

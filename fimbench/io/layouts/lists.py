@@ -10,7 +10,7 @@ import numpy as np
 
 from fimbench.errors import FimbenchError
 from fimbench.io.assembling import from_pairs
-from fimbench.io.hints import separator_of
+from fimbench.io.hints import spelled
 from fimbench.io.labels import encode, number
 from fimbench.io.tables import Column
 from fimbench.itemsets import Itemsets, offsets_of
@@ -36,6 +36,13 @@ def list_separator(column: Column) -> str | None:
     return mark if len(texts) < 3 or pieces.total() >= 1.25 * len(pieces) else None
 
 
+def is_one_stock(column: Column, separator: str) -> bool:
+    """Whether what ends one cell also starts another: so in lists, but not in "Shirt, XL"."""
+    lists = [pieces for x in column.values[:SAMPLE] if (pieces := _pieces(str(x), separator))]
+    later = {piece for pieces in lists for piece in pieces[1:]}
+    return 2 * len(later.intersection(pieces[0] for pieces in lists)) >= len(later)
+
+
 def _pieces(text: str, separator: str) -> list[str]:
     if bracketed := _BRACKETED.fullmatch(text):
         inside = bracketed[1].strip("{}")
@@ -55,12 +62,9 @@ def _pieces(text: str, separator: str) -> list[str]:
 
 def exploded(column: Column, item_sep: str | None) -> Column:
     """A cell for each item of each list. A column of single items stays as it is."""
-    if column.is_nested:
+    if column.is_nested or not item_sep:
         return column
-    separator = separator_of(item_sep, "item_sep") if item_sep else list_separator(column)
-    if not separator:
-        return column
-    lists = [_pieces(str(value), separator) for value in column.values]
+    lists = [_pieces(str(value), item_sep) for value in column.values]
     pieces, labels = encode(chain.from_iterable(lists))
     rows, codes = column.cells()
     offsets = offsets_of(np.fromiter(map(len, lists), np.int64, len(lists)))
@@ -73,4 +77,6 @@ def exploded(column: Column, item_sep: str | None) -> Column:
 
 def read_lists(column: Column, size: int, item_sep: str | None) -> Transactions:
     items = exploded(column, item_sep)
-    return from_pairs(size, *items.cells(), items.labels(), f"lists in {column.name}")
+    return from_pairs(
+        size, *items.cells(), items.labels(), f"lists ({spelled(item=str(column.name))})"
+    )

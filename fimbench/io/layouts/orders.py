@@ -1,5 +1,6 @@
 """Order lines: a row for each item of each order, in any order."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from fimbench.io import names
 from fimbench.io.assembling import from_pairs
 from fimbench.io.hints import Hints, ambiguous, counted, listed, spelled
 from fimbench.io.labels import amount, encode, number
-from fimbench.io.layouts.lists import exploded
+from fimbench.io.layouts.lists import exploded, is_one_stock, list_separator
 from fimbench.io.tables import Column, Table
 from fimbench.io.weights import as_triangle, grades_of
 from fimbench.transactions import Transactions
@@ -21,6 +22,24 @@ class OrderColumns(NamedTuple):
     item: Column
     quantity: Column | None
     severity: Column | None
+
+    @classmethod
+    def of(cls, table: Table, hints: Hints) -> "OrderColumns":
+        """By settled hints."""
+        quantity, severity = (_first(table.find_all(x)) for x in (hints.quantity, hints.severity))
+        return cls(table.find_all(hints.id), table.find_all(hints.item)[0], quantity, severity)
+
+    def as_hints(self, hints: Hints) -> Hints:
+        found = None if hints.item_sep else list_separator(self.item)
+        return replace(
+            hints,
+            layout="orders",
+            id=[column.name for column in self.ids],
+            item=[self.item.name],
+            quantity=self.quantity and [self.quantity.name],
+            severity=self.severity and [self.severity.name],
+            item_sep=found if found and is_one_stock(self.item, found) else hints.item_sep,
+        )
 
     def used(self) -> list[Column]:
         return [*self.ids, *filter(None, [self.item, self.quantity, self.severity])]
@@ -35,7 +54,7 @@ def recognise(table: Table, hints: Hints) -> OrderColumns | None:
     """The columns of order lines, if the options or the names say that these are such."""
     if hints.layout not in (None, "orders"):
         return None
-    given = [] if hints.item is None else [table.find(hints.item)]
+    given = table.find_all(hints.item)
     ids = table.find_all(hints.id) or named(table.without(given), names.ID)
     items = given or named(table.without(ids), names.ITEM)
     is_asked = hints.layout == "orders" or (hints.id is not None and hints.item is not None)
@@ -47,13 +66,13 @@ def recognise(table: Table, hints: Hints) -> OrderColumns | None:
         ids = [_only([c for c in ids if _repeats(c, table.size)] or ids, "id")]
         _check_visits(table, ids[0])
     rest = table.without([*ids, *items])
-    quantity = (
-        named(rest, names.QUANTITY) if hints.quantity is None else [table.find(hints.quantity)]
-    )
-    severity = _graded(rest) if hints.severity is None else [table.find(hints.severity)]
-    return OrderColumns(
-        ids, _only(items, "item"), next(iter(quantity), None), next(iter(severity), None)
-    )
+    quantity = table.find_all(hints.quantity) or named(rest, names.QUANTITY)
+    severity = table.find_all(hints.severity) or _graded(rest)
+    return OrderColumns(ids, _only(items, "item"), _first(quantity), _first(severity))
+
+
+def _first(columns: list[Column]) -> Column | None:
+    return columns[0] if columns else None
 
 
 def _repeats(column: Column, size: int) -> bool:
@@ -121,6 +140,15 @@ def _codes(column: Column, size: int) -> tuple[Array, int]:
     return np.append(merged, np.int32(-1))[codes], len(distinct)
 
 
+def order_keys(ids: list[Column], size: int) -> list[str]:
+    """The id of each order that `read_orders` makes."""
+    orders, count = _orders(ids, size)
+    lines = np.empty(count + 1, np.int64)
+    lines[orders] = np.arange(size)
+    parts = [np.array(list(map(str, c.labels())), object)[c.by_row(size)[lines[:-1]]] for c in ids]
+    return list(map("\0".join, zip(*parts, strict=True)))
+
+
 def read_orders(columns: OrderColumns, size: int, item_sep: str | None) -> Transactions:
     orders, count = _orders(columns.ids, size)
     key, notes = "+".join(str(column.name) for column in columns.ids), []
@@ -151,6 +179,8 @@ def read_orders(columns: OrderColumns, size: int, item_sep: str | None) -> Trans
         weights = [None if amount(value) == 0 else value for value in severity.values]
         grades = grades_of(severity.by_row(size)[lines], weights, f"the column {severity.name!r}")
         roles["severity"] = severity.name
+    if item_sep:
+        roles["item_sep"] = item_sep
     layout = f"order lines ({spelled(**{role: str(name) for role, name in roles.items()})})"
     data = from_pairs(count, orders[lines], codes, labels, layout, grades)
     data.notes = tuple(notes)

@@ -20,13 +20,15 @@ _DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,8})(?:\.|,(?![0-9]{3}$))[0-9]+(?:[eE
 
 def read_onehot(columns: list[Column], size: int) -> Transactions:
     """An item is in the rows where its column has a yes or a number above 0."""
-    rows = []
+    rows, layout = [], "one-hot table"
     for column in columns:
         amounts = list(map(amount, column.values))
+        if not set(amounts) <= {0, 1}:
+            layout = "one-hot table of quantities"
         if None in amounts:
             raise not_a_flag(column, amounts.index(None))
         rows.append(column.cells(count is not None and count > 0 for count in amounts)[0])
-    return _by_column(columns, rows, size, "one-hot table")
+    return _by_column(columns, rows, size, layout)
 
 
 def not_a_flag(column: Column, code: int) -> FimbenchError:
