@@ -5,7 +5,7 @@ from typing import Any
 
 from fimbench import running
 from fimbench.io.reading import read
-from fimbench.query import Query, ask
+from fimbench.query import advice, ask
 from fimbench.streams import Stream
 
 
@@ -27,6 +27,7 @@ def mine(data: Any, min_support: float | str | None = None, **options: Any) -> A
     row_weights: how many times each row counts.
     weights: how harmful each item is, for MaxFSFP.
     threads: by default, all usable cores. The result and its order do not depend on it.
+    cluster: "local", a Dask scheduler's address or a `Client`, for data larger than memory.
     progress: a function that is called with the share done.
     """
     return stream(data, min_support, **options).collect()
@@ -43,20 +44,16 @@ def stream(
     *,
     weights: Any = None,
     row_weights: Any = None,
+    cluster: Any = None,
     **options: Any,
 ) -> Stream[Any]:
     """What `mine` would return, to iterate over in batches or to `write` in constant memory."""
+    if cluster is not None:
+        from fimbench.cluster.mining import stream_on
+
+        options |= {"weights": weights, "row_weights": row_weights}
+        return stream_on(cluster, data, min_support, **options)
     query = ask(read(data, weights=weights, row_weights=row_weights), min_support, **options)
     counts_quickly = "counting" in query.algorithm.keywords
     tallies = partial(running.tallies, query) if counts_quickly else None
-    return Stream(partial(running.batches, query), _advice(query), tallies)
-
-
-def _advice(query: Query) -> str:
-    if query.task == "fuzzy":
-        return "Raise sigma or theta."
-    tasks = {"frequent": "task=closed, task=maximal, ", "closed": "task=maximal, "}
-    return (
-        f"Try {tasks.get(query.task, '')}top=1000, max_len=3, "
-        f"or a threshold above {query.min_count or 1:,} rows."
-    )
+    return Stream(partial(running.batches, query), advice(query), tallies)

@@ -75,6 +75,17 @@ def ask(
     return query
 
 
+def advice(query: Query) -> str:
+    """What would give a smaller result."""
+    if query.task == "fuzzy":
+        return "Raise sigma or theta."
+    tasks = {"frequent": "task=closed, task=maximal, ", "closed": "task=maximal, "}
+    return (
+        f"Try {tasks.get(query.task, '')}top=1000, max_len=3, "
+        f"or a threshold above {query.min_count or 1:,} rows."
+    )
+
+
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 

@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 import numba
 import platformdirs
+from numba.types import unliteral
 
 from fimbench.jit.sources import source_digest
 
@@ -36,12 +37,20 @@ def kernel(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """Compiles a function that only compiled code calls."""
-    return numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
+    return _helper(function, forceinline=False)
 
 
 def inline(function: Function) -> Function:
     """Compiles a small function into each of its compiled callers."""
-    return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
+    return _helper(function, forceinline=True)
+
+
+def _helper(function: Function, forceinline: bool) -> Function:
+    compiled = numba.njit(function, no_cpython_wrapper=True, forceinline=forceinline, **_OPTIONS)
+    # numba would compile one more copy for each constant argument; LLVM folds constants anyway.
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda args, kws: template([*map(unliteral, args)], kws)
+    return compiled
 
 
 def _is_writable(folder: Path) -> bool:
