@@ -1,6 +1,7 @@
 from .associations.mining import rules as rules
 from .associations.mining import stream_rules as stream_rules
 from .associations.ruleset import Rules as Rules
+from .conformance import check as check
 from .datasets.catalogue import dataset as dataset
 from .errors import FimbenchError as FimbenchError
 from .errors import TooManyResults as TooManyResults
