@@ -116,15 +116,16 @@ def _split(name: str, codes: Array, texts: list[str], worded: list[str]) -> Iter
     if separator is None:
         return
     cut = re.compile(rf" ?{re.escape(separator)} ?(?![^(]*\))")  # not inside brackets
-    ticked = [set() if is_blank(text) else set(cut.split(text)) - {""} for text in texts]
-    lists = {frozenset(options) for options in ticked if options}
+    ticked = [[] if is_blank(text) else list(filter(None, cut.split(text))) for text in texts]
+    lists = {tuple(options) for options in ticked if options}
     uses = Counter(option for options in lists for option in options)
-    # Options come back in other company. The halves of "Yes, often" or "Smith, Ann" do not, or
-    # else always come in twos. What was typed under "Other" appears once.
-    shared = sorted(option for option, times in uses.items() if times > 1)
-    if separator == "," and (len(set(map(len, lists))) == 1 or len(shared) < 2):
+    # Options come back in other company, but for what was typed under "Other".
+    shared = sum(times > 1 for times in uses.values())
+    if shared > MOST_OPTIONS or (len(lists) <= len(uses) and shared <= len(uses) / 2):
         return
-    if not 0 < len(shared) <= MOST_OPTIONS or len(shared) < len(uses) / 2 > len(lists) / 2 - 1:
+    # The halves of "Yes, often" keep to their sides, and those of "Ann, Lee" always come in twos.
+    firsts, laters = {each[0] for each in lists}, {later for each in lists for later in each[1:]}
+    if separator == "," and (firsts.isdisjoint(laters) or len(set(map(len, lists))) == 1):
         return
     for option, _ in sorted(uses.most_common(MOST_OPTIONS)):
         recode = [(0 if option in options else 1) if options else -1 for options in ticked]

@@ -1,13 +1,14 @@
 """`factors`: from a questionnaire to the answers that go with an outcome."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from fimbench import thresholds
 from fimbench.arrays import Bools
-from fimbench.associations.contingency import Tables, phi
+from fimbench.associations.contingency import Tables, fisher_p, phi
 from fimbench.errors import FimbenchError, unknown
 from fimbench.itemsets import Itemsets, offsets_of
 from fimbench.surveys import targets
@@ -17,7 +18,8 @@ from fimbench.surveys.questions import Question, as_question
 from fimbench.surveys.search import Level, search
 from fimbench.surveys.sleep.form import SCORES
 from fimbench.surveys.sleep.outcome import prepare
-from fimbench.surveys.tables import Table, listed, load
+from fimbench.surveys.sums import summands
+from fimbench.surveys.tables import Table, clipped, listed, load, squeezed
 
 LEAST_ROWS = 5  # an answer that is rarer would only add to the correction
 MOST_A_LENGTH = 10_000
@@ -50,7 +52,7 @@ def factors(
     psqi_columns: the PSQI columns whose names are not recognised, as {"q1": "Bed time"}.
     sheet: the sheet of a workbook.
     """
-    if thresholds.whole(max_len, "max_len") > LONGEST:
+    if (max_len := thresholds.whole(max_len, "max_len")) > LONGEST:
         raise FimbenchError(
             f"max_len={max_len} is too long: a factor has at most {LONGEST} answers."
         )
@@ -63,18 +65,10 @@ def factors(
     least = thresholds.threshold(min_support, min_count, rows) or LEAST_ROWS
     offered = [other for other in _without(columns, exclude) if other is not cells]
     questions, left_out = _questions(offered, known, least)
-    levels = list(
-        search(
-            questions,
-            cases,
-            known,
-            max_len=int(max_len),
-            alpha=thresholds.share(alpha, "alpha"),
-            min_count=least,
-            most=max(top or 0, MOST_A_LENGTH),
-        )
-    )
-    inputs = scored.inputs or targets.summands(cells, columns)
+    run = partial(search, questions, cases, known, min_count=least)
+    most = max(top or 0, MOST_A_LENGTH)
+    levels = list(run(max_len=max_len, alpha=thresholds.share(alpha, "alpha"), most=most))
+    inputs = scored.inputs or summands(cells, columns)
     found = _ranked(levels, questions, inputs)[:top]
     found.target, found.files = str(scored.target), table.files
     skipped = f"; {table.rows - rows:,} more rows do not say" * (rows < table.rows)
@@ -82,8 +76,8 @@ def factors(
         f"{scored.target} in {cases.sum():,} of {rows:,} rows ({cases.sum() / rows:.1%}){skipped}.",
         *scored.notes,
         *left_out,
-        *_search_notes(found, levels, [q.column for q in questions if q.column in inputs]),
-        *table.notes,
+        *_search_notes(levels, [q.column for q in questions if q.column in inputs]),
+        *(() if len(found) else [_nothing_found(questions, run)]),
     )
     return found
 
@@ -99,7 +93,7 @@ def _parse(target: str | None, table: Table) -> targets.Target:
 
 def _without(columns: list[Cells], exclude: Iterable[str] | str | None) -> list[Cells]:
     names = [exclude] if isinstance(exclude, str | int) else list(exclude or ())
-    unwanted = {" ".join(str(name).split()).casefold(): name for name in names}
+    unwanted = {squeezed(name).casefold(): name for name in names}
     spellings = [{cells.column.casefold(), cells.name.casefold()} for cells in columns]
     for text in unwanted.keys() - set().union(*spellings):
         raise unknown("column", unwanted[text], (cells.column for cells in columns))
@@ -114,7 +108,10 @@ def _questions(columns: list[Cells], used: Bools, least: int) -> tuple[list[Ques
             questions.append(question)
         elif not cells.is_option:
             reasons.setdefault(question, {})[cells.column] = None
-    notes = [f"Left out ({reason}): {listed(names, 30)}." for reason, names in reasons.items()]
+    notes = [
+        f"Left out ({reason}): {listed(map(clipped, names), 30)}."
+        for reason, names in reasons.items()
+    ]
     if not questions:
         raise FimbenchError(" ".join(["No column is left that could be a factor.", *notes]))
     return questions, notes
@@ -135,23 +132,28 @@ def _ranked(levels: Sequence[Level], questions: list[Question], inputs: set[str]
     return found[np.lexsort((-phi(tables), lengths, p, marked))]
 
 
-def _search_notes(found: Factors, levels: list[Level], inputs: list[str]) -> Iterable[str]:
+def _search_notes(levels: list[Level], inputs: list[str]) -> Iterable[str]:
     if inputs:
-        short = [name if len(name) < 40 else name[:36] + "..." for name in dict.fromkeys(inputs)]
         yield (
-            f"{found.target} was computed from {listed(short, 7)}. Factors that use these are "
-            "marked in_target and come last: they describe the score, and do not explain it."
+            f"The target was computed from {listed(map(clipped, dict.fromkeys(inputs)), 7)}. "
+            "Factors that use these are marked in_target and come last: they describe the score, "
+            "and do not explain it."
         )
     for length, level in enumerate(levels, 1):
         if level.capped:
             yield f"Only the surest factors of {length} answers are kept. A larger top= keeps more."
         if not level.exhaustive:
             yield (
-                f"Of the {level.possible:,.0f} sets of {length} answers, those that extend the most "
-                "promising shorter sets were tested. The correction counts them all."
+                f"Of the {level.possible:,.0f} sets of {length} answers, those that extend the "
+                "most promising shorter sets were tested. The correction counts them all."
             )
-    if not len(found):
-        yield (
-            f"None of the {levels[0].possible:,.0f} answers, alone or together, goes with the "
-            "outcome beyond chance. max_len=1, or fewer columns, needs a smaller correction."
-        )
+
+
+def _nothing_found(questions: list[Question], run: Callable[..., Iterable[Level]]) -> str:
+    labels = [label for question in questions for label in question.answers.values()]
+    # With alpha as large as the correction, every answer passes.
+    (nearest,) = run(max_len=1, alpha=len(labels), most=1)
+    note = f"None of the {len(labels):,} answers, alone or together, is beyond chance."
+    for (answer,), p in zip(nearest.sets, fisher_p(nearest.tables), strict=True):
+        note += f" The nearest is {labels[answer]}, with p = {p:.2g} before the correction."
+    return note

@@ -9,7 +9,7 @@ from fimbench.arrays import Array, Bools, Ints
 from fimbench.surveys.binning import find_edges, name_ranges, spell_number
 from fimbench.surveys.cells import Cells
 
-MOST_CODES = 11  # distinct numbers that stay as they are, as on a scale from 0 to 10
+MOST_CODES = 11  # distinct whole numbers that stay as they are, as on a scale from 0 to 10
 MOST_TEXTS = 300
 FEW_TEXTS = 5  # so few distinct texts are never taken for free text
 ROWS_A_RANGE = 40  # at least, where there are more than two ranges
@@ -61,7 +61,7 @@ def _answers(cells: Cells, counts: Ints) -> tuple[Array, list[str]]:
         return cells.codes, [texts[0], f"!{texts[0]}"]
     if not len(numbers):
         return cells.codes, texts
-    if len(numbers) <= MOST_CODES:
+    if len(numbers) <= (MOST_CODES if _are_whole(numbers) else MOST_RANGES + 1):
         starts = np.sort(numbers).tolist()
         edges, ranges = starts[1:], [f"={cells.spell(start)}" for start in starts]
     else:

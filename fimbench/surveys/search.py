@@ -19,7 +19,7 @@ from fimbench.surveys.questions import Question
 WORDS_A_LENGTH = 8e9  # of counting; past this only the most promising sets are extended
 WORDS_A_SET = 48  # what looking at a set costs, apart from its rows
 WORDS_A_STEP = 1e8  # Ctrl-C is noticed between steps
-SETS_A_STEP = 1 << 15
+SETS_A_STEP = 1 << 18
 VECTOR = 8  # words; bitsets are whole vectors, so that counting has no slow remainder
 
 

@@ -10,19 +10,26 @@ from fimbench.arrays import Bools
 from fimbench.errors import FimbenchError, unknown
 from fimbench.io.labels import NO, YES, number
 from fimbench.surveys.cells import Cells
-from fimbench.surveys.tables import listed
+from fimbench.surveys.tables import listed, squeezed
 
 # The words need no quotes in a shell, where PSQI>5 would write a file named 5.
 _SIGNS = {
-    **{"==": "=", "≠": "!=", "≥": ">=", "≤": "<=", ":not:": "!=", ":is:": "="},
-    **{":above:": ">", ":below:": "<", ":at_least:": ">=", ":at_most:": "<="},
+    "==": "=",
+    "≠": "!=",
+    "≥": ">=",
+    "≤": "<=",
+    ":not:": "!=",
+    ":is:": "=",
+    ":above:": ">",
+    ":below:": "<",
+    ":at_least:": ">=",
+    ":at_most:": "<=",
 }
 _COMPARISONS = {">": np.greater, ">=": np.greater_equal, "<": np.less, "<=": np.less_equal}
 _SIGN = re.compile("|".join([*_SIGNS, "[!<>]=|[<>=]"]), re.IGNORECASE)
 _EXAMPLES = (
     "Write target=COLUMN=VALUE, or for numbers target=COLUMN:above:5 (or 'COLUMN>5' in quotes)."
 )
-SAMPLE = 1000  # rows on which a sum is recognised
 
 
 class Target(NamedTuple):
@@ -44,7 +51,7 @@ def parse(target: object, names: Sequence[str]) -> Target:
     """Splits the target where the part before a sign is one of `names`, which may hold signs."""
     if target is None:
         raise FimbenchError(f"Factors need a target. {_EXAMPLES} Columns: {listed(names, 30)}.")
-    text = " ".join(str(target).split())
+    text = squeezed(target)
     spelled = {name.casefold(): name for name in reversed(names)} | {name: name for name in names}
     cuts = [
         Target(text[: at.start()].strip(), at[0].lower(), text[at.end() :].strip())
@@ -115,28 +122,3 @@ def _yes(cells: Cells) -> Bools:
 def _holds(cells: Cells) -> str:
     values = [*map(cells.spell, np.sort(cells.numbers).tolist()), *cells.texts]
     return f"{cells.name} holds {listed(values) or 'only blanks'}."
-
-
-def summands(total: Cells, columns: Sequence[Cells]) -> set[str]:
-    """The columns of which `total` is an exact weighted sum, as a scale is of its items."""
-    if len(total.numbers) <= 2:
-        return set()
-    values = total.row_numbers()
-    rows = np.flatnonzero(~np.isnan(values))
-    rows = rows[:: max(len(rows) // SAMPLE, 1)]
-    terms = {
-        cells.column: cells.numbers[codes]
-        for cells in columns
-        if cells is not total
-        and (codes := cells.codes[rows]).min() >= 0
-        and codes.max() < len(cells.numbers)
-    }
-    if not terms or len(rows) < len(terms) + 10:  # any few rows would fit
-        return set()
-    matrix = np.column_stack([*terms.values(), values[rows]])
-    matrix -= matrix.mean(axis=0)
-    matrix /= matrix.std(axis=0).clip(1e-100)
-    weights = np.linalg.lstsq(matrix[:, :-1], matrix[:, -1])[0]
-    if np.abs(matrix[:, :-1] @ weights - matrix[:, -1]).max() > 1e-6:
-        return set()
-    return {column for column, weight in zip(terms, weights, strict=True) if abs(weight) > 1e-6}

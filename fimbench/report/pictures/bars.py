@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from fimbench.arrays import Ints
 from fimbench.patterns import Patterns
@@ -36,9 +36,9 @@ def itemsets(patterns: Patterns) -> Figure:
 def _shares(title: str, labels: Sequence[str], counts: Ints, rows: int) -> Figure:
     figure, axes = canvas.listing(title, labels)
     axes.barh(range(len(labels)), counts / max(rows, 1), height=0.7, color=ACCENT)
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.xaxis.set_major_formatter(canvas.percent)
     axes.set_xlabel(f"share of {rows:,} rows")
-    canvas.annotate_rows(axes, [f"{count:,}" for count in counts])
+    canvas.annotate_rows(axes, [f"{count:,}" for count in counts], "rows")
     return figure
 
 

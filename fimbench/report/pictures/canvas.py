@@ -46,7 +46,7 @@ def canvas(title: str, height: float = 4.8) -> tuple[Picture, Axes]:
     return figure, axes
 
 
-def listing(title: str, labels: Sequence[str], margin: float = 1.1) -> tuple[Picture, Axes]:
+def listing(title: str, labels: Sequence[str], margin: float = 1.2) -> tuple[Picture, Axes]:
     """A canvas with a row for each label, from the top down: row `i` is at y = i."""
     figure, axes = canvas(title, margin + height_of(labels))
     axes.set_yticks(range(len(labels)), labels, **as_text())
@@ -62,12 +62,18 @@ def height_of(labels: Sequence[str]) -> float:
     return max(len(labels), 3) * (lines * LINE_HEIGHT + 0.09)
 
 
-def annotate_rows(axes: Axes, texts: Sequence[str]) -> None:
+def annotate_rows(axes: Axes, texts: Sequence[str], heading: str) -> None:
     """Figures to the right of each row."""
     right = axes.secondary_yaxis("right")
     right.set_yticks(range(len(texts)), texts, color=INK, **as_text())
     right.tick_params(length=0)
     right.spines[:].set_visible(False)
+    above = {"xycoords": "axes fraction", "textcoords": "offset points", "fontsize": 9}
+    axes.annotate(heading, (1, 1), (4, 2), color=FAINT, **above)
+
+
+def percent(share: float, _: object = None) -> str:
+    return f"{100 * share:.6g}%"
 
 
 def message(text: str) -> Picture:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import LogLocator, NullLocator
 
 from fimbench.report.pictures import canvas
 from fimbench.report.pictures.canvas import ACCENT, FAINT, INK, MOST_ROWS, phrase, shorten, some_of
@@ -30,7 +30,7 @@ def forest(factors: "Factors") -> Figure:
         axes.hlines(rows, low[rows], high[rows], color=colour)
         axes.plot(risk[rows], rows, "s", color=colour, markersize=5, label=label)
         rows = np.flatnonzero((top.in_target == marked) & ~bounded)
-        axes.plot(np.full(len(rows), edge), rows, ">", color=colour, clip_on=False)
+        axes.plot(np.full(len(rows), edge / 1.05), rows, ">", color=colour)
     if top.in_target.any():
         figure.legend(loc="outside lower right", frameon=False, fontsize=9)
     axes.axvline(1, color=INK, linewidth=0.8)
@@ -39,8 +39,7 @@ def forest(factors: "Factors") -> Figure:
     steps = (1, 1.5, 2, 3, 5, 7) if edge < 12 else (1, 2, 5) if edge < 200 else (1,)
     axes.xaxis.set(major_locator=LogLocator(subs=steps), minor_locator=NullLocator())
     axes.xaxis.set_major_formatter("{x:g}")
-    axes.set_title("rate with / without", x=1.01, ha="left", color=FAINT, fontsize=9)
-    canvas.annotate_rows(axes, list(map(_rates, rate, without)))
+    canvas.annotate_rows(axes, list(map(_rates, rate, without)), "with / without")
     return figure
 
 
@@ -65,14 +64,12 @@ def bases(patterns: "FuzzyPatterns") -> Figure:
     overall, rates = top.overall_rates[places[rows]], top.rates[places[rows]]
     axes.hlines(rows, overall, rates, color=FAINT)
     axes.plot(overall, rows, "o", color=FAINT, markerfacecolor="white", label="among all rows")
-    axes.plot(rates, rows, "o", color=ACCENT, label="among those with the base", clip_on=False)
-    axes.set(
-        xlim=(0, min(1.08 * max(*rates, *overall, 0, 0.01), 1)), xlabel="share with the effect"
-    )
-    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.plot(rates, rows, "o", color=ACCENT, label="among those with the base")
+    axes.set(xlim=(0, 1.03 * np.max([*rates, *overall, 0.01])), xlabel="share with the effect")
+    axes.xaxis.set_major_formatter(canvas.percent)
     figure.legend(loc="outside lower right", ncols=2, frameon=False, fontsize=9)
     counts = (f"{top.counts[at]:,} of {top.branch_counts[at]:,}" * (at >= 0) for at, _ in lines)
-    canvas.annotate_rows(axes, list(counts))
+    canvas.annotate_rows(axes, list(counts), "rows")
     return figure
 
 

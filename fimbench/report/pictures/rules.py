@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
-from matplotlib.ticker import NullFormatter, PercentFormatter
+from matplotlib.ticker import NullFormatter
 
 from fimbench.arrays import Array, Bools, Floats
 from fimbench.itemsets import Itemsets
@@ -36,12 +36,12 @@ def scatter(rules: "Rules") -> Figure:
     shown = np.flatnonzero(lift == highest[cells])
     shown = shown[np.unique(cells[shown], return_index=True)[1]]
     shown = shown[np.argsort(lift[shown])]  # the highest on top
-    size = float(np.clip(1500 / np.sqrt(len(shown)) / 4, 7, 45))
+    size = float(np.clip(400 / np.sqrt(len(shown)), 7, 45))
     _dots(axes, support[shown], confidence[shown], lift[shown], size)
     axes.set(xlabel="support", ylabel="confidence", xscale="log" if is_wide else "linear")
-    axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:.6g}%")
+    axes.xaxis.set_major_formatter(canvas.percent)
     axes.xaxis.set_minor_formatter(NullFormatter())
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(canvas.percent)
     axes.grid(color=LINE)
     return figure
 

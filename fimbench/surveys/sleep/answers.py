@@ -9,23 +9,37 @@ import re
 from fimbench.surveys.sleep.form import words
 
 WIDEST_RANGE = 6  # hours between two clock times
-MOST_MINUTES = 600
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _SPELLED = {
     **{word: str(number) for number, word in enumerate(_NUMBER_WORDS.split())},
-    **{"fifteen": "15", "twenty": "20", "thirty": "30", "forty": "40", "sixty": "60"},
-    **{"half an hour": "30 min", "half a hour": "30 min", "half hour": "30 min"},
-    **{"an hour": "1 hour", "midnight": "12am", "noon": "12pm", "a.m": "am", "p.m": "pm"},
-    **{"in the morning": "am", "in the evening": "pm", "less than": "<", "under": "<"},
-    **{"more than": ">", "over": ">"},
+    "fifteen": "15",
+    "twenty": "20",
+    "thirty": "30",
+    "forty": "40",
+    "sixty": "60",
+    "half an hour": "30 min",
+    "half a hour": "30 min",
+    "half hour": "30 min",
+    "an hour": "1 hour",
+    "midnight": "12am",
+    "noon": "12pm",
+    "a.m": "am",
+    "p.m": "pm",
+    "in the morning": "am",
+    "in the evening": "pm",
+    "less than": "<",
+    "under": "<",
+    "more than": ">",
+    "over": ">",
 }
 _SPELLING = re.compile(rf"(?<![a-z])({'|'.join(map(re.escape, _SPELLED))})(?![a-z])")
 _FILLER = re.compile(
-    r"(?<![a-z])(around|about|approx(imately|\.)?|roughly|maybe|probably|usually|between|ish"
-    r"|o'?clock|on average|(per|a|each|at|/) ?(night|day)|at|in|or so)(?![a-z])|^~|\.$|[()]"
+    r"/ ?(night|day)|(?<![a-z])(around|about|approx(imately|\.)?|roughly|maybe|probably"
+    r"|usually|between|ish|o'?clock|on average|(per|a|each|at) (night|day)|at|in|or so)(?![a-z])"
+    r"|^~|\.$|[()]"
 )
-_RANGE = re.compile(r"\s*(?:[-\u2013~]|(?<![a-z])(?:to|or|and)(?![a-z]))\s*")
+_RANGE = re.compile(r"\s*(?:[-\u2013~]|(?<![a-z])(?:to|or)(?![a-z]))\s*")
 # 830 and 2300 are clock times. 10.5 is not: it may be half past or, with a zero lost, ten to.
 _CLOCK = re.compile(r"(\d\d?)(?:[:.h ]?([0-5]\d)(?::\d\d)?)? ?(?:([ap])m?\.?(?: \3m)?|h)?")
 _AMOUNT = r"(\d+(?:[.,]\d+)?)"
@@ -53,6 +67,8 @@ _CODE_BESIDE = re.compile(r"^\(?\d ?[-=.:)] ?(?=[^\W\d])|[(\[]\d[)\]]$")
 
 def _tidy(text: str) -> str:
     spelled = _SPELLING.sub(lambda word: _SPELLED[word[0]], text.casefold())
+    if "between" in spelled:  # elsewhere "and" adds, as in "7 hours and 30"
+        spelled = spelled.replace(" and ", " to ")
     return " ".join(_FILLER.sub(" ", spelled).split())
 
 
@@ -92,8 +108,8 @@ def _clock_readings(match: re.Match[str], evening: bool) -> list[float]:
 
 def minutes_to_sleep(text: str) -> float | None:
     tidy = _tidy(text)
-    minutes = _minutes(tidy.lstrip("<> "), unit=1)
-    if minutes is None or minutes > MOST_MINUTES:
+    minutes = _minutes(tidy.lstrip("<> "), unit=1, most=10 * 60)
+    if minutes is None or (":" in tidy and minutes > 4 * 60):  # 10:00 may be ten minutes
         return None
     # A bound will do where all that it allows has the same score.
     if tidy.startswith("<"):
@@ -104,8 +120,8 @@ def minutes_to_sleep(text: str) -> float | None:
 
 
 def hours_slept(text: str) -> float | None:
-    minutes = _minutes(_tidy(text), unit=60)
-    return None if minutes is None or minutes > 24 * 60 else round(minutes / 60, 9)
+    minutes = _minutes(_tidy(text), unit=60, most=24 * 60)
+    return None if minutes is None else round(minutes / 60, 9)
 
 
 def is_date(text: str) -> bool:
@@ -113,7 +129,7 @@ def is_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text.casefold()))
 
 
-def _minutes(text: str, unit: int) -> float | None:
+def _minutes(text: str, unit: int, most: int) -> float | None:
     """The length of a time in minutes. A bare number counts `unit` minutes each."""
     if date := _DATE.fullmatch(text):  # whichever end became the month, the midpoint is the same
         return unit * (int(date[1] or date[4]) + MONTHS.index(date[2] or date[3]) + 1) / 2
@@ -126,8 +142,8 @@ def _minutes(text: str, unit: int) -> float | None:
             ends.append(unit * float(plain[1].replace(",", ".")))
         else:
             return None
-    # "1 hour and 30 min" falls, so it is no range.
-    return sum(ends) / len(ends) if len(ends) <= 2 and ends[0] >= ends[-1] else None
+    # "Twenty-five" falls, so it is no range.
+    return sum(ends) / len(ends) if len(ends) <= 2 and most >= ends[0] >= ends[-1] else None
 
 
 class Scale:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from fimbench.errors import FimbenchError, unknown
+from fimbench.surveys.tables import squeezed
 
 # key: what it asks, its name in the Human Connectome Project, and words from the printed question
 QUESTIONS = {
@@ -70,7 +71,7 @@ def find_columns(names: Sequence[str], given: Mapping[str, str] | None) -> dict[
     for key, column in (given or {}).items():
         if key.lower() not in QUESTIONS:
             raise unknown("PSQI question", key, QUESTIONS)
-        text = str(column).strip()
+        text = squeezed(column)
         if (name := by_lower_case.get(text, by_lower_case.get(text.casefold()))) is None:
             raise unknown("column", column, names)
         found[key.lower()] = [name]
@@ -105,4 +106,5 @@ def question_columns(found: Mapping[str, list[str]], option: str) -> dict[str, s
 
 
 def advice(key: str, option: str) -> str:
-    return f'Name its column with {option}.{key}="COLUMN", or in Python {option}={{"{key}": "COLUMN"}}.'
+    in_python = f'{option}={{"{key}": "COLUMN"}}'
+    return f'Name its column with {option}.{key}="COLUMN", or in Python {in_python}.'

@@ -9,7 +9,7 @@ import numpy as np
 from fimbench.arrays import Array, Bools, Floats
 from fimbench.errors import FimbenchError
 from fimbench.surveys.sleep import answers, form
-from fimbench.surveys.tables import Table, is_blank, listed
+from fimbench.surveys.tables import Table, clipped, is_blank, listed
 
 LONGEST_IN_BED = 16  # hours; more is nearly always am and pm mixed up
 TELLING_ROWS = 20  # enough for a column's values to show how it is coded
@@ -64,7 +64,7 @@ class Sheet:
         distinct = [None if blank[at] else read(text) for at, text in enumerate(texts)]
         values = np.array([*distinct, None], float)[codes]
         self.blank[key] = np.array(blank)[codes]
-        self._reject(key, np.isnan(values) & ~self.blank[key])
+        self._reject(np.isnan(values) & ~self.blank[key], key)
         self._check_column(key, values[~self.blank[key]], texts)
         if key in ("q2", "q4") and (dates := list(filter(answers.is_date, texts))):
             self.remarks.append(
@@ -85,10 +85,12 @@ class Sheet:
                 + form.advice(key, self.option)
             )
 
-    def _reject(self, key: str, rows: Bools) -> None:
-        codes, texts = self.table.texts(self.columns[key])
+    def _reject(self, rows: Bools, *keys: str) -> None:
+        """Lists an answer, or two that cannot both be right."""
+        columns = [self.table.texts(self.columns[key]) for key in keys]
         for row in np.flatnonzero(rows).tolist():
-            self.unreadable.append(Unreadable(row + 1, key, texts[codes[row]]))
+            typed = " to ".join(texts[codes[row]] for codes, texts in columns)
+            self.unreadable.append(Unreadable(row + 1, " to ".join(keys), typed))
 
     def _settle_codes(self) -> None:
         """Choices are coded 0 to 3. A 4 is a slip, unless no code in the whole table is 0."""
@@ -99,7 +101,7 @@ class Sheet:
             self.remarks.append("The choices are coded 1 to 4 here, and were scored as 0 to 3.")
             self.values |= {key: self.values[key] - 1 for key in coded}
         for key in coded:
-            self._reject(key, slips := self.values[key] == 4)
+            self._reject(slips := self.values[key] == 4, key)
             self.values[key][slips] = np.nan
 
     def _settle_other_reason(self) -> None:
@@ -114,9 +116,8 @@ class Sheet:
     def _check_times(self) -> None:
         in_bed = self._hours_in_bed()
         impossible = (in_bed == 0) | (in_bed > LONGEST_IN_BED)
-        for key in ("q1", "q3"):
-            self._reject(key, impossible)
-            self.values[key][impossible] = np.nan
+        self._reject(impossible, "q1", "q3")
+        self.values["q1"][impossible] = self.values["q3"][impossible] = np.nan
         if len(rows := np.flatnonzero(self.efficiency > 100) + 1):
             self.remarks.append(
                 f"More sleep than time in bed, scored as full efficiency, in rows {listed(rows)}."
@@ -139,12 +140,13 @@ class Sheet:
         if "q1" not in self.columns:
             return f"Summed the components {listed(self.columns.values(), 7)}."
         last = (
-            f"{form.QUESTIONS[k][0]} from {self.columns[k]!r}" for k in ("q6", "q7", "q8", "q9")
+            f"{form.QUESTIONS[k][0]} from {clipped(self.columns[k])!r}"
+            for k in ("q6", "q7", "q8", "q9")
         )
         return f"Took {', '.join(last)}."
 
     def notes(self) -> list[str]:
         if not self.unreadable:
             return self.remarks
-        shown = (f"row {row} {key} {answer[:40]!r}" for row, key, answer in self.unreadable)
+        shown = (f"row {row} {key} {clipped(answer)!r}" for row, key, answer in self.unreadable)
         return [*self.remarks, f"Unreadable PSQI answers, left unscored: {listed(shown, 30)}."]
