@@ -6,12 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from fimbench.arrays import Array, Floats, Ints
+from fimbench.arrays import Floats, Ints
 from fimbench.itemsets import Itemsets
 from fimbench.result import Column, Result
 from fimbench.transactions import Transactions
 
 CAUTION = 3.0  # standard errors: wider than a 95% interval, since the best of many is picked
+VARIED, RIVALS = 100, 5000  # `ranked` fills this many places with care, from this many patterns
 
 
 @dataclass(eq=False, repr=False)
@@ -36,7 +37,7 @@ class FuzzyPatterns(Result):
     theta: float  # the thresholds that were used, given or chosen
     sigma: float
     epsilon: float
-    candidate_bases: int = 0  # sets that the search for bases probed
+    candidate_bases: int = 0  # sets that the search for bases examined
     bases: int = 0
     notes: tuple[str, ...] = ()
     source: Transactions | None = None
@@ -79,21 +80,11 @@ class FuzzyPatterns(Result):
         }
 
     def ranked(self, k: int | None = None) -> Self:
-        """The patterns, or the first k, with the surest rises in risk first and repeats later.
-
-        Those with a `cautious_lift` above 1 lead. Among them, a pattern waits a turn for each
-        better one that has an item of its effect, or the same items with the sides exchanged.
-        """
+        """The patterns, or the first k, by `cautious_lift`, but with repeats of a finding later."""
         scores = self.cautious_lift
         order = np.argsort(-scores, kind="stable")
-        sure = order[: np.count_nonzero(scores > 1)]
-        leaders = self[sure]
-        whole = _fingerprints(leaders.base) + _fingerprints(leaders.effect)
-        repeats = _earlier_equals(leaders.effect.ids)
-        turns = np.maximum(
-            np.maximum.reduceat(repeats, leaders.effect.offsets[:-1]), _earlier_equals(whole)
-        )
-        order[: len(sure)] = sure[np.argsort(turns, kind="stable")]
+        rivals = order[: min(np.count_nonzero(scores > 1), RIVALS)]
+        rivals[:] = rivals[_varied(self[rivals])]
         return self[order[:k]]
 
     def sentences(self) -> list[str]:
@@ -114,15 +105,17 @@ def _listed(labels: Sequence[Hashable], conjunction: str) -> str:
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
-def _earlier_equals(values: Array) -> Ints:
-    """For each value, how often it has come before."""
-    order = np.argsort(values, kind="stable")
-    ordered, earlier = values[order], np.empty(len(values), np.int64)
-    earlier[order] = np.arange(len(values)) - np.searchsorted(ordered, ordered)
-    return earlier
-
-
-def _fingerprints(sets: Itemsets) -> Array:
-    """A hash of each set, none of which is empty. A union's hash is the sum of its parts'."""
-    codes = np.random.default_rng(0).integers(1 << 64, size=len(sets.items), dtype=np.uint64)
-    return np.add.reduceat(codes[sets.ids], sets.offsets[:-1])
+def _varied(patterns: FuzzyPatterns) -> Ints:
+    """An order in which a pattern counts for less the more its items were named above it."""
+    worth = np.log(patterns.cautious_lift)
+    sides = patterns.base, patterns.effect
+    items = np.concatenate([side.ids for side in sides])
+    owners = np.concatenate([np.repeat(np.arange(len(side)), side.lengths) for side in sides])
+    mentions, waiting = np.zeros(len(patterns.items)), np.ones(len(patterns), np.bool_)
+    first = np.empty(min(len(patterns), VARIED), np.int64)
+    for place in range(len(first)):
+        repeats = np.bincount(owners, mentions[items])
+        first[place] = best = np.argmax(waiting * worth / (1 + repeats))
+        mentions[items[owners == best]] += 1
+        waiting[best] = False
+    return np.concatenate([first, np.flatnonzero(waiting)])

@@ -9,9 +9,9 @@ from dataclasses import replace
 
 import fimbench
 from fimbench.fuzzy import FuzzyPatterns
+from fimbench.severity import weigh
 from fimbench_algorithms.maxfsfp.limits import Share, settle
 from fimbench_algorithms.maxfsfp.notes import explain
-from fimbench_algorithms.maxfsfp.severity import weigh
 from fimbench_algorithms.maxfsfp.steps import Steps
 
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from fimbench.arrays import Bools
 from fimbench.errors import FimbenchError
+from fimbench.severity import Severity
 from fimbench.thresholds import share, whole
-from fimbench_algorithms.maxfsfp.severity import Severity
 
 Share = float | str | None
 
 BELOW, ABOVE = 1 - 1e-10, 1 + 1e-10  # a support that is on a threshold meets it, however rounded
-BASE_ITEMS = 6  # a chosen theta admits this many
-BAND = 10  # a chosen sigma is this many times less than theta,
+BASE_ITEMS = 7  # a chosen theta admits this many
+BAND = 15  # a chosen sigma is this many times less than theta,
 EFFECT_ITEMS_A_ROW = 12  # unless the rows would hold more than this, which dense data cannot bear
 
 

@@ -5,8 +5,8 @@ from collections.abc import Hashable, Iterator, Sequence
 import numpy as np
 
 from fimbench.arrays import Bools
+from fimbench.severity import Severity
 from fimbench_algorithms.maxfsfp.limits import BAND, Limits, rounded
-from fimbench_algorithms.maxfsfp.severity import Severity
 
 MOST_NAMED = 8
 

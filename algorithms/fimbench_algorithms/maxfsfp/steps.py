@@ -6,15 +6,15 @@ from math import inf
 import numpy as np
 
 import fimbench
-from fimbench.arrays import Ids
+from fimbench.arrays import Floats, Ids
 from fimbench.fuzzy import FuzzyPatterns
+from fimbench.severity import Severity
 from fimbench_algorithms.kernels.fsfp.branches import Branches, all_rows_as_branch, branches_of
 from fimbench_algorithms.kernels.fsfp.index import index_rows
 from fimbench_algorithms.kernels.fsfp.mining import Miner
 from fimbench_algorithms.kernels.fsfp.state import Found, Goal
 from fimbench_algorithms.kernels.recode import rank_items, recode
 from fimbench_algorithms.maxfsfp.limits import ABOVE, BELOW, Limits
-from fimbench_algorithms.maxfsfp.severity import Severity
 
 
 class Steps:
@@ -35,7 +35,7 @@ class Steps:
         self._is_base_item = limits.base_items(severity)[self._ranking.items]
 
     def bases(self) -> Iterator[tuple[fimbench.Itemsets, float]]:
-        """The bases. Meanwhile `candidate_bases` counts the sets that were probed."""
+        """The bases. Meanwhile `candidate_bases` counts the sets that were examined."""
         theta, lows = self.limits.theta * BELOW, self._shares[self._is_base_item, 0]
         goal = Goal(
             self._shares,
@@ -46,11 +46,11 @@ class Steps:
             ceiling=inf,
             least_count=self.limits.core_count,
             most_severe=float(lows.max(initial=0)),
-            uniform=bool((lows == lows[:1]).all()),
+            uniform=_alike(lows),
         )
         miner = self._miner(goal)
         for found, done in miner.mine(all_rows_as_branch(len(self.data))):
-            self.candidate_bases = miner.probes
+            self.candidate_bases = miner.candidates
             yield self._sets(found), done
 
     def effects(self, bases: fimbench.Itemsets) -> Iterator[tuple[FuzzyPatterns, float]]:
@@ -65,7 +65,7 @@ class Steps:
             ceiling=limits.theta * ABOVE,
             least_count=limits.connect_count,
             most_severe=float(shares[:, 0].max(initial=0)),
-            uniform=bool((shares == shares[:1]).all()),
+            uniform=_alike(shares),
         )
         miner, before, total = self._miner(goal), 0, max(len(bases), 1)
         ranks: Ids = self._ranking.ranks[bases.ids]
@@ -98,3 +98,8 @@ class Steps:
             epsilon=self.limits.epsilon,
             source=self.data,
         )
+
+
+def _alike(shares: Floats) -> bool:
+    """Whether the items weigh the same, but for rounding far below the tolerance for ties."""
+    return bool((abs(shares - shares[:1]) <= 1e-14 * shares).all())

@@ -30,7 +30,9 @@ HARM = {
     5: ("cancer", "heart attack", "stroke"),
 }
 
-TABLE_1 = "bhiopj cdgimnes ablmo bhmo bchpsrxyj acelmnpgqsd arxgenqp bchjm aengspqory acelnopg ypngs oldiz"
+TABLE_1 = """
+    bhiopj cdgimnes ablmo bhmo bchpsrxyj acelmnpgqsd arxgenqp bchjm aengspqory acelnopg ypngs oldiz
+"""
 
 
 def medical() -> Transactions:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fimbench.arrays import Floats, Ids, Ints
+from fimbench.arrays import Ids, Ints
 from fimbench.jit import inline, kernel, routine
 from fimbench.jit.pointers import Pointer, pointer
 from fimbench_algorithms.kernels.fsfp.rowsets import (
@@ -18,6 +18,7 @@ from fimbench_algorithms.kernels.fsfp.rowsets import (
     words_for,
 )
 from fimbench_algorithms.kernels.recode import ROWS_A_STEP
+from fimbench_algorithms.kernels.vectors import LANES, load, store
 
 RARE = 128  # an item in fewer than one of this many rows gets a list: memory follows occurrences
 
@@ -61,27 +62,6 @@ def _enter_rows(index: Index, first: int, last: int) -> None:
                 ends[item] += 1
 
 
-@kernel
-def add_weights(
-    offsets: Ints, ids: Ids, codes: Ids, grades: Floats, harm: Floats, sums: Floats
-) -> float:
-    """Adds each occurrence's local weight to its item's sum. Returns the sum of the rows' SL(T).
-
-    `grades[codes[k]]` is the local weight of occurrence k. SL(T) is given as its centroid.
-    """
-    total = 0.0
-    for row in range(len(offsets) - 1):
-        weight = 0.0
-        for at in range(offsets[row], offsets[row + 1]):
-            item, grade = pointer(ids)[at], pointer(codes)[at] if len(codes) else 0
-            for corner in range(3):
-                local = pointer(grades)[3 * grade + corner]
-                pointer(sums)[3 * item + corner] += local
-                weight += local * pointer(harm)[3 * item + corner]
-        total += weight / max(3 * (offsets[row + 1] - offsets[row]), 1)
-    return total
-
-
 @inline
 def all_rows(index: Index, out: Pointer) -> None:
     clear(out, index.words)
@@ -100,7 +80,8 @@ def split(index: Index, rows: Pointer, item: int, held: bool, blank: Pointer, ou
     """Writes the rows that hold the item, or those that lack it. `blank` is all 0, and stays so."""
     _toggle_list(index, item, blank)
     column = pointer(index.columns) + item * index.words if item < index.n_columns else blank
-    narrow(rows, column, held, index.words, out)
+    for at in range(0, index.words, LANES):
+        store(out + at, load(rows + at) & (load(column + at) ^ (0 if held else -1)))
     _toggle_list(index, item, blank)
 
 
@@ -111,7 +92,7 @@ def count_holders(index: Index, items: Pointer, size: int, blank: Pointer, spare
     if rarest < index.n_columns:
         rows = columns + items[0] * words
         for at in range(1, size - 1):
-            narrow(rows, columns + items[at] * words, True, words, spare)
+            narrow(rows, columns + items[at] * words, words, spare)
             rows = spare
         return count_common(rows, columns + rarest * words, words)
     start = index.list_ends[rarest]

@@ -5,7 +5,7 @@ Support is not anti-monotone, since a severe item raises a mean: only the bounds
 
 from typing import Any
 
-from fimbench.jit import inline, routine
+from fimbench.jit import inline
 from fimbench.jit.bits import lowest_bit
 from fimbench.jit.pointers import Pointer, pointer
 from fimbench_algorithms.kernels.fsfp.index import Index, count_holders
@@ -71,7 +71,7 @@ def _overall_count(index: Index, search: Search, size: int, count: int) -> int:
     return count_holders(index, pointer(search.picked), size, blank, spare)
 
 
-@routine
+@inline
 def verdict(index: Index, goal: Goal, search: Search, mask: Pointer, count: int) -> int:
     """A set's count in all rows if it is wanted; else TOO_COMMON if its subsets are too."""
     state, size = search.state, pick(search, mask)
@@ -89,7 +89,7 @@ def verdict(index: Index, goal: Goal, search: Search, mask: Pointer, count: int)
     return TOO_COMMON
 
 
-@routine
+@inline
 def out_of_band(
     index: Index, goal: Goal, search: Search, head: Pointer, count: int, tail: Pointer, n: int
 ) -> bool:
@@ -111,7 +111,7 @@ def out_of_band(
     )
 
 
-@routine
+@inline
 def report(goal: Goal, search: Search, size: int, count: int, overall: int, out: Found) -> None:
     """Writes the picked items as a result."""
     state = search.state

@@ -1,6 +1,8 @@
 """Finds the maximal sets of each of some branches, in steps that return to Python."""
 
 from collections.abc import Iterator
+from math import inf
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,24 +12,34 @@ from fimbench.jit.pointers import pointer
 from fimbench_algorithms.kernels.fsfp.branches import Branches
 from fimbench_algorithms.kernels.fsfp.index import Index, all_rows, split
 from fimbench_algorithms.kernels.fsfp.judge import low_of, report
-from fimbench_algorithms.kernels.fsfp.rowsets import LANES, add, aligned, words_for
+from fimbench_algorithms.kernels.fsfp.rowsets import add, aligned, whole_vectors, words_for
 from fimbench_algorithms.kernels.fsfp.search import start, step
 from fimbench_algorithms.kernels.fsfp.state import NODE, STATE, Found, Goal, Search
 from fimbench_algorithms.kernels.fsfp.tree import (
-    CORE,
     TREE_NODE,
     Tree,
     condition,
     fill_array,
     plant,
+    tabulate,
 )
+from fimbench_algorithms.kernels.vectors import LANES
 
 WORK_A_STEP = 1 << 28  # in words of bits counted, or the like: some hundredths of a second
 SETS_A_BATCH = 1 << 14
 FIRST_ROOM = 1 << 12
-TREE_COST = 32.0  # about how many words of bits are counted while a path gains or climbs a node
 GROWING = ("arena", "masks", "kept")
 ARENA_FULL, MASKS_FULL, KEPT_FULL, PAUSED, DONE = range(5)
+
+
+class Costs(NamedTuple):
+    """What an occurrence costs, in words of bits counted. They bear on the speed alone."""
+
+    reading: float
+    climbing: float  # past one node of a tree
+
+
+COSTS = Costs(reading=16.0, climbing=80.0)
 
 
 class Miner:
@@ -36,8 +48,8 @@ class Miner:
     def __init__(self, index: Index, counts: Ints, longest: int, goal: Goal) -> None:
         self.index, self.goal, self.longest = index, goal, longest
         items, occurrences = len(counts) + 1, len(index.ranks)
-        last_kept, n_kept, places, tally, array = np.zeros((5, items), np.int64)
-        members, picked, planted, header, touched = np.empty((5, items), np.int32)
+        last_kept, n_kept, places, tally, array, header = np.zeros((6, items), np.int64)
+        members, picked, planted, n_links, touched = np.empty((5, items), np.int32)
         self.search = Search(
             np.zeros(1, STATE)[0],
             np.zeros(longest + 2, NODE),
@@ -48,17 +60,21 @@ class Miner:
         )
         # These are sized for the worst case; only the pages that get used cost memory.
         self.tree = Tree(
-            *(aligned(index.words), array[:-1], planted, header),
+            *(aligned(index.words), array[:-1], planted, header, n_links),
+            links=np.empty(occurrences, np.int32),
+            leaves=np.empty(len(index.offsets), np.int64),
             nodes=np.empty(occurrences + 1, TREE_NODE),
-            children=np.empty(2 << occurrences.bit_length(), np.int32),
+            children=np.empty(2 << len(index.offsets).bit_length(), np.int32),
             tally=tally,
             touched=touched,
-            columns=aligned(int((np.arange(1, items) * words_for(counts)).max(initial=0))),
+            columns=aligned(
+                int((np.arange(1, items) * words_for(counts)).max(initial=occurrences))
+            ),
         )
 
     @property
-    def probes(self) -> int:
-        return int(self.search.state["probes"])
+    def candidates(self) -> int:
+        return int(self.search.state["candidates"])
 
     def mine(self, branches: Branches) -> Iterator[tuple[Found, float]]:
         """Batches of maximal sets, each with the share of the work that is done."""
@@ -78,7 +94,7 @@ class Miner:
             )
 
     def _advance(self, branches: Branches, out: Found) -> int:
-        return _advance(self.index, self.goal, branches, self.search, self.tree, TREE_COST, out)
+        return _advance(self.index, self.goal, branches, self.search, self.tree, COSTS, out)
 
     def _room(self) -> Found:
         offsets, *numbers = np.empty((4, SETS_A_BATCH + 1), np.int64)
@@ -109,7 +125,7 @@ def _advance(
     branches: Branches,
     search: Search,
     tree: Tree,
-    tree_cost: float,
+    costs: Costs,
     out: Found,
 ) -> int:
     state = search.state
@@ -118,7 +134,7 @@ def _advance(
         if status != DONE:
             return status
         if state.depth >= 0:
-            step(index, goal, search, tree.columns if state.in_tree else index.columns, out)
+            step(index, goal, search, index.columns if state.on_index else tree.columns, out)
         elif state.waiting:
             state.waiting -= 1
             _search_item(goal, search, tree, np.int64(tree.planted[state.waiting]))
@@ -127,7 +143,7 @@ def _advance(
         elif state.branch + 1 < len(branches.counts):
             state.branch += 1
             _enter_branch(index, goal, branches, search, tree)
-            _search_branch(index, goal, search, tree, tree_cost)
+            _search_branch(index, goal, search, tree, costs)
         else:
             return DONE
 
@@ -180,15 +196,16 @@ def _enter_branch(index: Index, goal: Goal, branches: Branches, search: Search, 
 
 
 @routine
-def _search_branch(index: Index, goal: Goal, search: Search, tree: Tree, tree_cost: float) -> None:
-    """Plants the branch's tree, or starts a search on the index itself if that is cheaper.
+def _search_branch(index: Index, goal: Goal, search: Search, tree: Tree, costs: Costs) -> None:
+    """Plants the branch's tree, or searches the branch as one table if that is cheaper.
 
-    The paths of dense data are long and share little, and there the index is already a table.
+    A table pays for each pair of its items and a tree for each node. With few items the paths are
+    long and share little, and the table can even be the index's own columns.
     """
     state, n, occurrences = search.state, 0, 0
     for item in range(len(tree.array)):
         if tree.array[item] >= state.least and goal.eligible[item]:
-            tree.planted[n], tree.header[item] = item, CORE
+            tree.planted[n], tree.header[item], tree.n_links[item] = item, occurrences, 0
             search.last_kept[item] = search.n_kept[item] = 0
             n, occurrences = n + 1, occurrences + tree.array[item]
         else:
@@ -196,17 +213,24 @@ def _search_branch(index: Index, goal: Goal, search: Search, tree: Tree, tree_co
     state.in_tree, state.n_masks, state.kept_end = False, 0, 1
     if n == 0:
         return
-    by_tree = tree_cost * occurrences * (6 + occurrences / state.rows)
-    if tree.planted[n - 1] >= index.n_columns or by_tree < n * n * index.words:
-        plant(index, tree, occurrences)
+    words = whole_vectors((state.rows + 63) >> 6)
+    reading = costs.reading * state.rows * len(index.ranks) / (len(index.offsets) - 1)
+    by_index = n * n * index.words if tree.planted[n - 1] < index.n_columns else inf
+    by_copy = n * n * words + reading if (n + 1) * words <= len(tree.columns) else inf
+    by_tree = costs.climbing * occurrences * (5 + occurrences / state.rows) + reading
+    state.on_index = by_index <= min(by_copy, by_tree)
+    state.work += min(by_index, by_copy, by_tree)
+    if by_tree < min(by_index, by_copy):
+        plant(index, tree, state.rows)
         state.in_tree, state.planted, state.waiting = True, n, n
-        state.work += 128 * occurrences
-    else:
-        state.words, state.width = index.words, (n + 63) >> 6
-        for member in range(n):
-            search.members[member] = tree.planted[member]
-            search.places[member] = tree.planted[member] * index.words
-        start(search, pointer(tree.rows), state.rows, n)
+        return
+    state.words, state.width = index.words if state.on_index else words, (n + 63) >> 6
+    for member in range(n):
+        item = search.members[member] = tree.planted[member]
+        search.places[member] = (item if state.on_index else member + 1) * state.words
+    if not state.on_index:
+        tabulate(index, tree, search, n)
+    start(search, pointer(tree.rows if state.on_index else tree.columns), state.rows, n)
 
 
 @inline

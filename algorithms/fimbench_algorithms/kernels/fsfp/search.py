@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fimbench.arrays import Ints
-from fimbench.jit import inline, routine
+from fimbench.jit import inline
 from fimbench.jit.bits import popcount
 from fimbench.jit.pointers import Pointer, pointer
 from fimbench.ragged import sort_distinct
@@ -76,13 +76,14 @@ def start(search: Search, rows: Pointer, count: int, n_tail: int) -> Pointer:
     return parts.head
 
 
-@routine
+@inline
 def step(index: Index, goal: Goal, search: Search, columns: Ints, out: Found) -> None:
     """Opens the deepest node, or moves to its next child, or closes it."""
     node = search.nodes[search.state.depth]
     search.state.work += (node.n_tail + 8) * (search.state.words + 8)
     if node.next_child < 0:
         node.next_child = node.n_children = node.own_overall = 0
+        search.state.candidates += 1
         _open(index, goal, search, pointer(columns), node)
     if node.next_child < node.n_children:
         _descend(goal, search, pointer(columns), node)
@@ -106,7 +107,6 @@ def _open(index: Index, goal: Goal, search: Search, columns: Pointer, node: Any)
         return
     sort_distinct(trial.tail, n, own.tail)
     node.n_tail = n
-    state.probes += node.size + n > 0
     taken, count = _probe(goal, search, columns, node, own, trial, least, covered)
     if taken > covered:
         node.own_overall, node.own_count = verdict(index, goal, search, trial.head, count), count
@@ -193,7 +193,7 @@ def _probe(
             reaches_floor(state, shared, more, size + 1)
             or not reaches_floor(state, count, low, size)
         ):
-            narrow(rows, column, True, state.words, trial.rows)
+            narrow(rows, column, state.words, trial.rows)
             add(trial.head, member)
             rows, count, low, taken = trial.rows, shared, more, taken + 1
     return taken, count
@@ -224,7 +224,7 @@ def _descend(goal: Goal, search: Search, columns: Pointer, node: Any) -> None:
     child.n_tail = node.n_tail - node.next_child
     child.first_mask = _focus(search, node.first_mask, member)
     own, column = _parts(search, child.at), columns + pointer(search.places)[member]
-    narrow(parent.rows, column, True, state.words, own.rows)
+    narrow(parent.rows, column, state.words, own.rows)
     copy(parent.head, state.width, own.head)
     add(own.head, member)
     copy(parent.tail + node.next_child, child.n_tail, own.tail)

@@ -59,14 +59,14 @@ def _record(integers: str, floats: str) -> np.dtype[np.void]:
 
 STATE = _record(
     integers="""
-        work found probes
+        work found candidates
         branch rows present whole crisp bare
         in_tree waiting planted kept_end
-        words width depth n_masks
+        on_index words width depth n_masks
     """,
     floats="floor least low middle high",
 )
-"""This step: its `work` so far, the sets `found`; and the `probes` of all steps.
+"""This step: its `work` so far, the sets `found`; and the `candidates` examined in all steps.
 
 The `branch`: its `rows`; how many items are `present`, and the sums of their `low`, `middle` and
 `high` severity; whether it is the `whole` base; its `floor`, and the `least` count that can reach
@@ -74,7 +74,8 @@ it; whether counts alone decide that (`crisp`); whether the base is still `bare`
 
 Its tree, if `in_tree`: the items `planted`, those still `waiting` for their table, and `kept_end`.
 
-The table: `words` in a column, the `width` of a mask, the search's `depth`, and `n_masks`.
+The table: whether its columns are those `on_index`, the `words` in one, the `width` of a mask,
+the search's `depth`, and `n_masks`.
 """
 
 NODE = _record(

@@ -24,8 +24,8 @@ from fimbench_algorithms.kernels.fsfp.rowsets import (
 )
 from fimbench_algorithms.kernels.fsfp.state import ITEM, Search
 
-TREE_NODE = np.dtype([(name, np.int32) for name in ("item", "parent", "count", "link")])
-CORE = 0  # the node above all paths; as a link, the end of a chain
+TREE_NODE = np.dtype([(name, np.int32) for name in ("item", "parent", "count")])
+CORE = 0  # the node above all paths
 SCATTER = -0x61C8864680B583EB  # 2^64 / the golden ratio, for hashing
 WORDS_AN_OCCURRENCE = 8  # words of bits that are counted in the time that reading one item takes
 
@@ -34,12 +34,15 @@ class Tree(NamedTuple):
     rows: Ints  # the branch's rows, as bits
     array: Ints  # the branch's row of the FSFP-array; 0 for an item that is left out
     planted: Ids  # the items that are not
-    header: Ids  # each item's first node-link
+    header: Ints  # where each item's node-links start
+    n_links: Ids
+    links: Ids
+    leaves: Ints  # `count << 32 | parent` for each node of one item
     nodes: Array
     children: Ids  # a hash table of the nodes, by parent and item
     tally: Ints  # for each item, 0 between uses
     touched: Ids
-    columns: Ints  # of the conditional table
+    columns: Ints  # of the current table
 
 
 @routine
@@ -63,10 +66,31 @@ def fill_array(index: Index, tree: Tree, count: int) -> None:
 
 
 @routine
-def plant(index: Index, tree: Tree, occurrences: int) -> None:
+def tabulate(index: Index, tree: Tree, search: Search, n: int) -> None:
+    """Copies the branch's rows to a table: a column of all of them, then the members' columns."""
+    offsets, ranks, places = pointer(index.offsets), pointer(index.ranks), pointer(tree.tally)
+    columns, count = pointer(tree.columns), 0
+    clear(columns, (n + 1) * search.state.words)
+    for member in range(n):
+        places[search.members[member]] = search.places[member]
+    for word in range(index.words):
+        bits = tree.rows[word]
+        while bits:
+            row, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
+            for at in range(offsets[row], offsets[row + 1]):
+                add(columns + places[ranks[at]], count)  # other items land in the first column
+            count += 1
+    add_run(columns, np.int64(0), count)
+    for member in range(n):
+        places[search.members[member]] = 0
+
+
+@routine
+def plant(index: Index, tree: Tree, count: int) -> None:
     """Inserts each row of the branch as a path of the items that the array kept."""
     offsets, ranks, path = pointer(index.offsets), pointer(index.ranks), pointer(tree.touched)
-    size_bits, n_nodes = bit_length(occurrences) + 1, 1
+    # A path adds at most one node to the hash table: each later one lies next to its parent.
+    size_bits, n_nodes = bit_length(count) + 1, 1
     for slot in range(1 << size_bits):
         pointer(tree.children)[slot] = CORE
     for word in range(index.words):
@@ -82,30 +106,47 @@ def plant(index: Index, tree: Tree, occurrences: int) -> None:
 
 @inline
 def _insert(tree: Tree, path: Pointer, length: int, size_bits: int, n_nodes: int) -> int:
+    """Follows a path as far as the tree has it, and adds the rest. Returns the number of nodes."""
     children, last_slot, parent = pointer(tree.children), (1 << size_bits) - 1, np.int64(CORE)
     for at in range(length):
-        item = path[at]
-        slot = (parent << 32 | item) * SCATTER >> (64 - size_bits) & last_slot
-        while children[slot] != CORE:
-            node = tree.nodes[np.uint32(children[slot])]
-            if node.parent == parent and node.item == item:
-                node.count += 1
-                break
-            slot = (slot + 1) & last_slot
-        else:
-            node = tree.nodes[n_nodes]
-            node.item, node.parent, node.count, node.link = item, parent, 1, tree.header[item]
-            tree.header[item] = children[slot] = n_nodes
-            n_nodes += 1
-        parent = children[slot]
+        item, child = path[at], parent + 1
+        if child == n_nodes or not _is_child(tree, child, parent, item):
+            slot = (parent << 32 | item) * SCATTER >> (64 - size_bits) & last_slot
+            while children[slot] != CORE and not _is_child(tree, children[slot], parent, item):
+                slot = (slot + 1) & last_slot
+            child = children[slot]
+            if child == CORE:
+                children[slot] = n_nodes
+                return _add_chain(tree, parent, path + at, length - at, n_nodes)
+        tree.nodes[np.uint32(child)].count += 1
+        parent = child
     return n_nodes
 
 
-@routine
+@inline
+def _is_child(tree: Tree, child: int, parent: int, item: int) -> bool:
+    node = tree.nodes[np.uint32(child)]
+    return (node.parent == parent) & (node.item == item)
+
+
+@inline
+def _add_chain(tree: Tree, parent: int, items: Pointer, length: int, n_nodes: int) -> int:
+    header, n_links = pointer(tree.header), pointer(tree.n_links)
+    for at in range(length):
+        node, item = tree.nodes[np.uint32(n_nodes)], items[at]
+        node.item, node.parent, node.count = item, parent, 1
+        parent = pointer(tree.links)[header[item] + n_links[item]] = n_nodes
+        n_links[item] += 1
+        n_nodes += 1
+    return n_nodes
+
+
+@inline
 def condition(tree: Tree, search: Search, item: int) -> int:
     """Makes the table of the paths that end in an item. Returns its place, which is the last."""
     state, tally, members = search.state, pointer(tree.tally), pointer(search.members)
-    last = _frequent_ancestors(tree, search, item)
+    n_leaves = _follow_links(tree, item)
+    last = _frequent_ancestors(tree, search, n_leaves)
     members[last] = item
     state.words, state.width = whole_vectors((tree.array[item] + 63) >> 6), (last >> 6) + 1
     for member in range(last + 1):
@@ -114,7 +155,7 @@ def condition(tree: Tree, search: Search, item: int) -> int:
     clear(pointer(tree.columns), (last + 1) * state.words)
     add_run(pointer(tree.columns) + last * state.words, np.int64(0), tree.array[item])
     if last:
-        _draw_paths(tree, item, state.words)
+        _draw_paths(tree, n_leaves, state.words)
     _recall(search, item, tally)
     for member in range(last + 1):
         tally[members[member]] = 0
@@ -122,19 +163,29 @@ def condition(tree: Tree, search: Search, item: int) -> int:
 
 
 @inline
-def _frequent_ancestors(tree: Tree, search: Search, item: int) -> int:
-    """Lists the items that are often enough above an item as the first members."""
-    tally, touched, link = pointer(tree.tally), pointer(tree.touched), tree.header[item]
+def _follow_links(tree: Tree, item: int) -> int:
+    """Lists an item's nodes in `leaves`. In a loop of their own, the cache misses overlap."""
+    links, n = pointer(tree.links) + tree.header[item], tree.n_links[item]
+    for at in range(n):
+        leaf = tree.nodes[np.uint32(links[at])]
+        pointer(tree.leaves)[at] = np.int64(leaf.count) << 32 | leaf.parent
+    return n
+
+
+@inline
+def _frequent_ancestors(tree: Tree, search: Search, n_leaves: int) -> int:
+    """Lists the items that are often enough above the leaves as the first members."""
+    tally, touched = pointer(tree.tally), pointer(tree.touched)
     n_touched = climbed = 0
-    while link != CORE:
-        leaf = tree.nodes[np.uint32(link)]
-        above, count, link = leaf.parent, leaf.count, leaf.link
+    for at in range(n_leaves):
+        leaf = pointer(tree.leaves)[at]
+        above, count = leaf & ITEM, leaf >> 32
         while above != CORE:
             node = tree.nodes[np.uint32(above)]
-            touched[n_touched], above = node.item, node.parent
-            n_touched += tally[node.item] == 0
-            tally[node.item] += count
-            climbed += 1
+            item, above = node.item, node.parent
+            touched[n_touched], before = item, tally[item]
+            tally[item] = before + count
+            n_touched, climbed = n_touched + (before == 0), climbed + 1
     search.state.work += 64 * climbed
     frequent = 0
     for at in range(n_touched):
@@ -146,12 +197,12 @@ def _frequent_ancestors(tree: Tree, search: Search, item: int) -> int:
 
 
 @inline
-def _draw_paths(tree: Tree, item: int, words: int) -> None:
-    """Gives each of an item's nodes as many bits as it has rows, in its ancestors' columns."""
-    link, start = tree.header[item], 0
-    while link != CORE:
-        leaf = tree.nodes[np.uint32(link)]
-        above, stop, link = leaf.parent, start + leaf.count, leaf.link
+def _draw_paths(tree: Tree, n_leaves: int, words: int) -> None:
+    """Gives each leaf as many bits as it has rows, in its ancestors' columns."""
+    start = 0
+    for at in range(n_leaves):
+        leaf = pointer(tree.leaves)[at]
+        above, stop = leaf & ITEM, start + (leaf >> 32)
         while above != CORE:
             node = tree.nodes[np.uint32(above)]
             member, above = pointer(tree.tally)[node.item] - 1, node.parent
