@@ -30,5 +30,5 @@ in_sweeps:
   threads: 1
   timeout: 300
 
-# A data set's usual threshold, for when none is given.
+# A data set's usual question, for when the user gives none.
 usual: {}

@@ -1,4 +1,4 @@
-"""Defaults, data sets' usual thresholds and experiments, composed by Hydra."""
+"""Defaults, data sets' usual options and experiments, composed by Hydra."""
 
 from functools import cache
 from pathlib import Path
@@ -28,8 +28,11 @@ def experiment(name: str) -> dict[str, Any]:
     if not is_file(name):
         raise unknown("experiment or file", name, configs("experiment"))
     try:
-        if not isinstance(own := OmegaConf.load(Path(name)), DictConfig):
-            raise FimbenchError(f"{name} must hold lines such as `algo: [auto, fpgrowth]`.")
+        own = OmegaConf.load(Path(name))
+        if not isinstance(own, DictConfig) or not {"algo", "dataset", "sweeps", "defaults"} & set(
+            own
+        ):
+            raise FimbenchError(f"{name} is no experiment: it has no line such as `algo: [a, b]`.")
         ConfigStore.instance().store("own", own, group="experiment", package="_global_")
         return composed("experiment=own")
     except (YAMLError, UnicodeError, HydraException, OmegaConfBaseException) as error:
@@ -37,6 +40,6 @@ def experiment(name: str) -> dict[str, Any]:
 
 
 @cache
-def usual_threshold(dataset: str) -> dict[str, Any]:
+def usual_options(dataset: str) -> dict[str, Any]:
     has_one = dataset.lower() in configs("dataset") and is_catalogued(dataset)
     return composed(f"dataset={dataset.lower()}")["usual"] if has_one else {}

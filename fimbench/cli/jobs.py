@@ -7,7 +7,7 @@ from typing import Any
 
 import fimbench
 from fimbench import plugins
-from fimbench.cli.composing import usual_threshold
+from fimbench.cli.composing import usual_options
 from fimbench.cli.request import GENERAL, THRESHOLDS
 from fimbench.cli.values import seconds, size
 from fimbench.errors import FimbenchError, Unavailable, unknown
@@ -50,30 +50,30 @@ def measure_of(point: dict[str, Any]) -> Measure:
 
 def _job(point: dict[str, Any]) -> Job:
     algo, dataset = str(point.get("algo", plugins.DEFAULT)), str(point["dataset"])
-    algorithm = _algorithm(algo)
-    task = point.get("task") or (algorithm.tasks[0] if algorithm else "frequent")
+    algorithm, usual = _algorithm(algo), usual_options(dataset)
+    has_threshold = not point.keys().isdisjoint({*THRESHOLDS, "top"})
+    usual_task = usual.get("task") if algo == plugins.DEFAULT and not has_threshold else None
+    task = point.get("task") or usual_task or (algorithm.tasks[0] if algorithm else "frequent")
     if task not in TASKS:
         raise unknown("task", task, TASKS)
-    if task not in ("fuzzy", *SURVEY_TASKS) and point.keys().isdisjoint({*THRESHOLDS, "top"}):
-        point = point | usual_threshold(dataset)
-    given = _nested(point)
+    if has_threshold or task == "fuzzy":  # MaxFSFP chooses its own
+        usual = {name: value for name, value in usual.items() if name not in THRESHOLDS}
+    given = {name.removeprefix("algo."): value for name, value in _nested(usual | point).items()}
     reading, options, own = (
-        {key: given[key] for key in given if key in names} for names in _accepted(task, algo)
+        {name: value for name, value in given.items() if name in names}
+        for names in _accepted(task, algo)
     )
-    accepted = _accepted(task, algo)[2]
-    own |= {key[5:]: point[key] for key in point if key[:5] == "algo." and key[5:] in accepted}
     return Job(dataset, task, algo, reading, options, own)
 
 
 def _nested(point: dict[str, Any]) -> dict[str, Any]:
     """`weights.stroke=5` stands for `weights={"stroke": 5}`."""
-    nested = {name: value for name, value in point.items() if "." not in name}
-    for name, value in point.items():
-        outer, dot, inner = name.partition(".")
-        if dot and outer != "algo":
-            if not isinstance(nested.get(outer, {}), dict):
-                raise FimbenchError(f"Give {outer} or {name}, not both.")
-            nested[outer] = nested.get(outer, {}) | {inner: value}
+    nested = {name: point[name] for name in point if "." not in name or name.startswith("algo.")}
+    for name in [name for name in point if name not in nested]:
+        outer, _, inner = name.partition(".")
+        if not isinstance(nested.get(outer, {}), dict):
+            raise FimbenchError(f"Give {outer} or {name}, not both.")
+        nested[outer] = nested.get(outer, {}) | {inner: point[name]}
     return nested
 
 

@@ -1,16 +1,16 @@
 """One job: in this process, or measured in a child and kept."""
 
-from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from itertools import count
 from pathlib import Path
+from secrets import token_hex
 from time import perf_counter
 from typing import Any
 
 from fimbench.cli.jobs import jobs_of, limits_of
 from fimbench.cli.request import Request
 from fimbench.cli.values import flag
+from fimbench.datasets import catalogue
 from fimbench.errors import FimbenchError
 from fimbench.harness.job import SURVEY_TASKS, Job
 from fimbench.harness.meter import Meter, compiler_clock
@@ -20,8 +20,6 @@ from fimbench.io.writing import check_target
 from fimbench.report import terminal
 from fimbench.report.terminal import Activity, say
 from fimbench.thresholds import whole
-
-FAILED = 1
 
 
 def run_once(request: Request) -> int:
@@ -43,7 +41,7 @@ def run_once(request: Request) -> int:
 
 def _in_process(job: Job, out: str | None, show: int) -> None:
     meter, shortlist = Meter(), Shortlist(show, job)
-    with Activity("Reading") as activity, compiler_clock(activity.compiling) as compiled:
+    with Activity("Reading") as activity, compiler_clock(activity.watch) as compiled:
         began = perf_counter()
         if "cluster" in job.options and not job.catalogued:  # the workers read the files
             data, job = job.dataset, replace(job, options=job.options | job.reading)
@@ -77,44 +75,36 @@ def _measured(request: Request, job: Job, limits: Limits, show: int, track: bool
 
     plan, results, out = Plan(), request.results, request.general["out"]
     with Activity("Reading") as activity:
-        with compiler_clock(activity.compiling):
+        with compiler_clock(activity.watch):
             trial = plan.add(job, Measure.WRITE if out else Measure.MEMORY, limits)
         plan.check()
         data = plan.data[trial.data.digest]
         say(_understood(job, data))
-        folder = _new_folder(results, job) if track else None
-        if folder and not out:
-            out = str(folder / ("patterns.csv" if job.task not in _NAMED else f"{job.task}.csv"))
+        folder = results / _run_name(job) if track else None
+        name = job.task if job.task in ("rules", *SURVEY_TASKS) else "patterns"
+        out = out or (str(folder / f"{name}.csv") if folder else None)
         record = run_trial(replace(trial, out=out), data, activity.watch, show)
-    if record.usage:
-        say(terminal.costs(record.usage, trial.data.read_seconds))
-    elif record.status is Status.SKIPPED:
-        terminal.warn(record.reason)
+    if record.status is Status.SKIPPED:  # a mistake that showed late is still no run to keep
+        raise FimbenchError(record.reason)
+    if not record.usage:
+        terminal.warn(f"{job.algo}: {record.status}, {record.reason}")
     else:
-        terminal.warn(f"{job.algo}: {record.status}. {record.reason}")
-    if out and record.usage:
-        say(f"Written to {out}")
+        say(terminal.costs(record.usage, trial.data.read_seconds))
+        if out:
+            say(f"Written to {out}")
     if folder:
-        record.save(folder / "record.json")
-        say(f"Recorded in {folder / 'record.json'}")
-        log_to_mlflow(request, Study.of_run(folder.name), [record], [folder / "record.json"])
-    return {Status.OK: 0, Status.CRASHED: FAILED}.get(record.status, 2)
+        record.save(saved := folder / "record.json")
+        say(f"Recorded in {saved}")
+        log_to_mlflow(request, Study.of_run(folder.name), [record], [saved])
+    return {Status.OK: 0, Status.CRASHED: 1}.get(record.status, 2)
 
 
-_NAMED = ("rules", *SURVEY_TASKS)
-
-
-def _new_folder(results: Path, job: Job) -> Path:
-    results.mkdir(parents=True, exist_ok=True)
-    name = f"{datetime.now():%Y-%m-%d-%H%M%S}-{job.algo}-{Path(job.dataset).stem}"
-    for attempt in count(1):
-        with suppress(FileExistsError):
-            (folder := results / (name if attempt == 1 else f"{name}-{attempt}")).mkdir()
-            break
-    return folder
+def _run_name(job: Job) -> str:
+    return f"{datetime.now():%Y%m%d-%H%M%S}-{job.algo}-{Path(job.dataset).stem}-{token_hex(2)}"
 
 
 def _understood(job: Job, data: Any) -> str:
     if job.task in SURVEY_TASKS:
-        return f"{job.dataset}: answers, {len(data):,} rows, {len(data.columns):,} columns"
+        about = f"; {catalogue.describe(job.dataset)}" if job.catalogued else ""
+        return f"{job.dataset}: answers, {len(data):,} rows, {len(data.columns):,} columns{about}"
     return f"{job.dataset}: {data.describe()}"

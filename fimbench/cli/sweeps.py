@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +16,7 @@ from fimbench.errors import FimbenchError, Unavailable, unknown
 from fimbench.harness.checking import find_wrong
 from fimbench.harness.meter import compiler_clock
 from fimbench.harness.planning import Plan
-from fimbench.harness.records import Record, Store
+from fimbench.harness.records import Record, Status, Store
 from fimbench.harness.runners import LocalRunner, Runner
 from fimbench.harness.study import Study
 from fimbench.harness.sweep import Sweep, schedule
@@ -39,18 +39,23 @@ def run_sweep(request: Request) -> int:
     track = general["track"] is None or flag(general["track"], "track")
     plan, notes = _plan(request)
     trials = schedule(plan, repeats)
-    with _folder(request, track) as results:
-        with Activity("Starting") as activity, _runner(request, plan, results, activity) as runner:
-            study = _study(request, trials, runner, notes)
-            study.save(results)
-            progress = _Progress(activity, len(trials))
-            try:
-                Sweep(plan, trials, Store(results), runner, repeat_under, progress).run()
-            except KeyboardInterrupt:
-                study.notes.append("Stopped early. The same command does the rest.")
-                _conclude(study, plan, results, activity, track)
-                raise
-            records, files = _conclude(study, plan, results, activity, track)
+    with (
+        nullcontext(request.results) if track else TemporaryDirectory() as folder,
+        Activity("Starting") as activity,
+        _runner(request, plan, results := Path(folder), activity) as runner,
+    ):
+        study = _study(request, trials, runner, notes)
+        study.save(results)
+        progress = _Progress(activity, len(trials))
+        try:
+            Sweep(plan, trials, Store(results), runner, repeat_under, progress).run()
+        except KeyboardInterrupt:
+            study.notes.append("Stopped early. The same command does the rest.")
+            _conclude(study, plan, results, activity, track)
+            raise
+        records, files = _conclude(study, plan, results, activity, track)
+    if all(record.status is Status.SKIPPED for record in records):
+        raise FimbenchError(records[0].reason)
     if track:
         log_to_mlflow(request, study, records, files)
     return 0
@@ -76,7 +81,7 @@ def _plan(request: Request) -> tuple[Plan, list[str]]:
     """Also says which of an experiment's data sets are not to be had."""
     points = list(_with_programs(request))
     jobs, plan, missing = jobs_of(points), Plan(), {}
-    with Activity("Reading") as activity, compiler_clock(activity.compiling):
+    with Activity("Reading") as activity, compiler_clock(activity.watch):
         for job, point in zip(jobs, points, strict=True):
             activity.stage(f"Reading {job.dataset}")
             try:
@@ -102,18 +107,12 @@ def _with_programs(request: Request) -> Iterator[dict[str, Any]]:
             yield shared | {"algo": "program", "algo.path": path, "algo.style": style or "fimi"}
 
 
-@contextmanager
-def _folder(request: Request, track: bool) -> Iterator[Path]:
-    with nullcontext(request.results) if track else TemporaryDirectory() as folder:
-        yield Path(folder)
-
-
 def _runner(
     request: Request, plan: Plan, results: Path, activity: Activity
 ) -> AbstractContextManager[Runner]:
     def watch(kind: str, value: Any) -> None:
         if kind == "compiling":
-            activity.compiling(value)
+            activity.watch(kind, value)
 
     if not request.general["cluster"]:
         return nullcontext(LocalRunner(results, watch))

@@ -26,7 +26,7 @@ What to find
   min_support=1%  or min_count=10 (rows), or top=100 (needs no threshold)
   min_len= max_len= include=milk,bread exclude=bag threads=
   rules:          min_confidence=50% min_lift= antecedent= consequent= prune=redundant
-  factors:        target=DEPRESSION=Yes or 'target=PSQI>5' (quote the >)
+  factors:        target=DEPRESSION=Yes or target=PSQI:above:5 or 'target=PSQI>5' (quote the >)
   maxfsfp:        algo.theta=0.1 algo.sigma=0.01 weights=harm.csv
 
 Your file

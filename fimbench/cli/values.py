@@ -16,7 +16,7 @@ Settings = dict[str, list[Any]]
 
 # Hydra's grammar would refuse many names and paths, and read others as numbers or sweeps.
 TEXT = {"target", "title", "cluster", "psqi_columns", "columns"}
-TEXT |= {"id", "item", "quantity", "severity", "sheet", "sep", "item_sep"}
+TEXT |= {"id", "item", "quantity", "severity", "ignore", "row_weights", "sheet", "sep", "item_sep"}
 PATHS = {"out", "results", "experiment", "report"}
 LISTS = {
     "include",
@@ -60,7 +60,7 @@ def alternatives(name: str, value: Any) -> list[Any]:
         return [_unquoted(value)]
     if name in PATHS:
         return [os.path.expanduser(_unquoted(value))]  # noqa: PTH111 (the text is kept as typed)
-    if name == "dataset" or (name.endswith("weights") and not value.startswith("{")):
+    if name == "dataset" or (name == "weights" and not value.startswith("{")):
         return [value] if is_file(value) else list(map(os.path.expanduser, _parts(value)))
     found = _by_hydra(value)
     if not 0 < len(found) <= MOST_VALUES:

@@ -11,6 +11,7 @@ from fimbench.harness.answers import row_hashes
 from fimbench.harness.isolation import Isolated, Send
 from fimbench.harness.job import Job
 from fimbench.harness.measuring import Stage
+from fimbench.harness.meter import compiler_clock
 from fimbench.harness.records import Record
 from fimbench.harness.supervisor import FAILURES, unwatched
 from fimbench.harness.trials import Trial, digest_of
@@ -79,9 +80,10 @@ def _disagreement(ours: Record, theirs: Record) -> str:
 def _judge(send: Send, data: Transactions, *jobs: Job) -> list[str | None]:
     """Mines again with both, finds a set on which they differ, and checks it against the rows."""
     results = []
-    for job in jobs:
-        send("stage", Stage.MINING)
-        results.append(job.stream(data).collect())
+    with compiler_clock(send):
+        for job in jobs:
+            send("stage", Stage.MINING)
+            results.append(job.stream(data).collect())
     send("stage", Stage.FINISHING)
     if not isinstance(results[0], Patterns):
         return []

@@ -39,7 +39,7 @@ class Sample(NamedTuple):
 class Isolated:
     """`function(send, *arguments)` runs in the child; its messages go to `watch`.
 
-    The time limit starts anew at each message "stage", and waits during "compiling".
+    The time limit starts anew at each message "stage", and waits during "preparing".
     """
 
     limits: Limits
@@ -72,9 +72,9 @@ class Isolated:
                     return kind, value
                 if kind == "stage":
                     deadline = monotonic() + (seconds if value.limited else SETUP_SECONDS)
-                elif kind == "compiling" and value:
+                elif kind == "preparing" and value:
                     deadline, left = monotonic() + SETUP_SECONDS, deadline - monotonic()
-                elif kind == "compiling":
+                elif kind == "preparing":
                     deadline = monotonic() + left
                 self.watch(kind, value)
             if monotonic() > deadline:

@@ -1,6 +1,8 @@
 """One question put to one algorithm, in plain values that can be stored and sent."""
 
 import os
+import re
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -36,15 +38,15 @@ class Job:
 
     def load(self) -> Any:
         """The data: `Transactions`, or a DataFrame for a survey."""
-        path = Path(self.dataset)
-        if not (self.catalogued or path.exists() or path.suffix or len(path.parts) > 1):
-            raise unknown("data set", self.dataset, catalogue.names())
-        if self.task not in SURVEY_TASKS:
-            source = catalogue.load(self.dataset) if self.catalogued else path
-            return fimbench.read(source, **self.reading)
-        if self.catalogued:
-            return catalogue.load_table(self.dataset)
-        return read_table(path, **self.reading)
+        name = self.dataset
+        if not self.catalogued and re.fullmatch(r"\w[\w-]*", name) and not Path(name).exists():
+            raise unknown("data set", name, catalogue.names())
+        if self.task in SURVEY_TASKS:
+            return (
+                catalogue.load_table(name) if self.catalogued else read_table(name, **self.reading)
+            )
+        with warnings.catch_warnings(action="ignore", category=UserWarning):  # also in the notes
+            return fimbench.read(catalogue.load(name) if self.catalogued else name, **self.reading)
 
     def stream(self, data: Any, **hooks: Any) -> Stream[Any]:
         """The search, checked but not yet run. `hooks` are `progress` and `timed`."""

@@ -37,11 +37,10 @@ class Stage(Enum):
 
 
 def measure(send: Send, trial: Trial, data: Any, show: int | None) -> tuple[Meter, Answer]:
-    with compiler_clock(partial(send, "compiling")) as compiled:
+    with compiler_clock(send) as compiled:
         data = load(trial) if data is None else data
         plugins.load(trial.job.algo)
-        send("stage", Stage.WARMING)
-        _warm_up(trial, data)
+        _warm_up(send, trial, data)
         for _ in range(2):
             whole, inner, shortlist, result = (
                 Meter(),
@@ -67,6 +66,7 @@ def measure(send: Send, trial: Trial, data: Any, show: int | None) -> tuple[Mete
                 shortlist.add(result)
             send("preview", shortlist.preview())
         if trial.out and trial.measure is Measure.MEMORY:
+            Path(trial.out).parent.mkdir(parents=True, exist_ok=True)
             result.write(trial.out)
         return meter, _answer(trial, data, result)
 
@@ -78,7 +78,7 @@ def load(trial: Trial) -> Any:
     return data
 
 
-def _warm_up(trial: Trial, data: Any) -> None:
+def _warm_up(send: Send, trial: Trial, data: Any) -> None:
     """Runs the job on a corner of the data, so that its code is loaded."""
     job = trial.job
     if isinstance(data, Transactions):
@@ -86,6 +86,7 @@ def _warm_up(trial: Trial, data: Any) -> None:
         data = data.without(np.argsort(-data.item_counts())[WARM_ITEMS:].tolist())
         if trial.min_count:
             job = replace(job, options=job.options | {"min_count": 2})
+    send("stage", Stage.WARMING)
     with suppress(FimbenchError):  # one that is not due to the corner comes again
         _work(replace(trial, job=job, out=None), data, Shortlist(0, job), {})()
 

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -91,14 +92,14 @@ class _Outermost(event.Listener):
 
 
 @contextmanager
-def compiler_clock(compiling: Callable[[bool], None]) -> Iterator[Callable[[], float]]:
+def compiler_clock(send: Callable[[str, bool], None]) -> Iterator[Callable[[], float]]:
     """Gives the seconds that numba has spent so far, loading from its cache included.
 
-    `compiling` hears only of real compiling.
+    Sends "preparing" as any of that starts and ends, and "compiling" for real compiling.
     """
-    busy = _Outermost(lambda _: None)
+    busy = _Outermost(partial(send, "preparing"))
     with (
         event.install_listener("numba:compiler_lock", busy),
-        event.install_listener("numba:compile", _Outermost(compiling)),
+        event.install_listener("numba:compile", _Outermost(partial(send, "compiling"))),
     ):
         yield lambda: busy.seconds

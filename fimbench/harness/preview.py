@@ -21,6 +21,7 @@ RIVALS = 2000  # `ranked` holds back repeats, so a row's place depends on the ot
 class Preview:
     found: int
     noun: str
+    ranked: bool
     columns: dict[str, list[str]]
     notes: tuple[str, ...]
 
@@ -29,7 +30,7 @@ class Shortlist:
     """Keeps the best rows of the batches that it sees."""
 
     def __init__(self, size: int, job: Job) -> None:
-        self.size, self.found = size, 0
+        self.size, self.found, self.ranked = size, 0, job.task != "psqi"
         self.in_order = not job.options.keys().isdisjoint({"top", "per_consequent"})
         self.best: Any = None
 
@@ -53,7 +54,7 @@ class Shortlist:
         notes = getattr(best, "notes", ())
         if not self.found and isinstance(best, Patterns):
             notes = (*notes, _why_empty(best))
-        return Preview(self.found, best.noun, _as_text(best), tuple(notes))
+        return Preview(self.found, best.noun, self.ranked, _as_text(best), tuple(notes))
 
 
 def _why_empty(patterns: Patterns) -> str:

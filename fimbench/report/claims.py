@@ -1,6 +1,6 @@
-"""The claims of the MaxFSFP paper's Sections 5.2 to 5.4, each put to every case that was measured."""
+"""The claims of the MaxFSFP paper's Sections 5.2 to 5.4, put to every case that was measured."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import combinations
 from typing import NamedTuple
 
@@ -152,10 +152,9 @@ def _theta_pairs(runs: list[Cell]) -> Iterator[tuple[Cell, Cell]]:
 
 
 def _peaks_at(runs: list[Cell], metric: str, at: float) -> list[bool]:
-    by_data: Callable[[Cell], str] = lambda cell: cell.trial.data.name  # noqa: E731
     return [
         0 < cell[metric] == max(other[metric] for other in group)
-        for group in grouped(runs, by_data).values()
+        for group in grouped(runs, lambda cell: cell.trial.data.name).values()
         for cell in group
         if theta(cell) == at
     ]

@@ -25,7 +25,7 @@ MARKS = {
     Status.SKIPPED: "$S$",
 }
 SHAPES = "osD^vP<>X*"
-PANEL_INCHES, PANELS_A_ROW = (4.6, 3.7), 3
+PANEL_INCHES, PANELS_A_ROW = (4.6, 4.1), 3
 ABOUT_WIDTH = 66  # characters
 
 
@@ -104,7 +104,8 @@ def _draw(panel: Axes, cells: list[Cell], metric: str, algorithms: list[str]) ->
     panel.set(xlim=(-0.4, len(names) - 0.6), xlabel=literal(axis.removeprefix("algo.")))
     panel.set_xticks(range(len(names)), names, fontsize=8, rotation=45 if len(names) > 6 else 0)
     panel.xaxis.set_minor_locator(NullLocator())
-    panel.legend(handles=handles, fontsize=7, framealpha=0.6)
+    below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.3), "frameon": False}
+    panel.legend(handles=handles, fontsize=7.5, ncols=3, columnspacing=1, **below)
 
 
 def _height(cell: Cell, metric: str) -> float:

@@ -62,7 +62,8 @@ def sections(cells: list[Cell]) -> list[Section]:
     ]
     text = (
         f"The best peer's time or memory over that of algo={DEFAULT}. A peer's conversion of its "
-        "input is left out, by taking off its time at a count that nothing reaches. A workload that no peer finished is listed, but is in no mean."
+        "input is left out, by taking off its time at a count that nothing reaches. A workload "
+        "that no peer finished is listed, but is in no mean."
     )
     names = ["contest", "workloads", "geometric mean", "least", "most"]
     overall = Section.of_rows("Leads", text, names, rows)

@@ -1,7 +1,7 @@
 """What the command prints. Results go to standard output, and progress to standard error."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from time import monotonic
 from typing import TYPE_CHECKING, Any, Self
 
@@ -50,13 +50,20 @@ def show_table(columns: Mapping[str, Sequence[str]]) -> None:
         table.add_column(header, justify="right" if is_numeric(cells) else "left", overflow="fold")
     for row in zip(*columns.values(), strict=True):
         table.add_row(*map(_plain, row))
-    Activity.pause(lambda: _console().print("", table, ""))
+    console = _console()
+    with console.capture() as drawn:
+        console.print(table)
+    lines = (line.rstrip() for line in drawn.get().splitlines())
+    Activity.pause(lambda: print("", *lines, "", sep="\n", flush=True))
 
 
 def show_preview(preview: "Preview") -> None:
     shown = len(next(iter(preview.columns.values())))
-    part = f"; the top {shown}:" if 0 < shown < preview.found else ":" if shown else "."
-    say(f"{preview.found:,} {preview.noun}{part}")
+    part = (
+        f"; the {'top' if preview.ranked else 'first'} {shown}" if 0 < shown < preview.found else ""
+    )
+    noun = preview.noun.removesuffix("s") if preview.found == 1 else preview.noun
+    say(f"{preview.found:,} {noun}{part}{':' if shown else '.'}")
     if shown:
         show_table(preview.columns)
     for note in preview.notes:
@@ -97,7 +104,7 @@ class Activity:
         self._status.stop()
 
     @classmethod
-    def pause(cls, printing: Any) -> None:
+    def pause(cls, printing: Callable[[], None]) -> None:
         """Prints with the line out of the way."""
         if cls._current:
             cls._current._status.stop()
@@ -116,14 +123,14 @@ class Activity:
             self._logged = monotonic()
             warn(line)
 
-    def compiling(self, busy: bool) -> None:
-        if busy and not self._told:
-            self._told = True
-            warn("Compiling for this machine. Later runs skip this.")
-
     def watch(self, kind: str, value: Any) -> None:
-        """Shows a message from a trial's process."""
+        """Shows a message about the work: see `harness.isolation`."""
         if kind == "preview":
             show_preview(value)
-        else:
-            getattr(self, kind)(value.value if kind == "stage" else value)
+        elif kind == "stage":
+            self.stage(value.value)
+        elif kind == "progress":
+            self.progress(value)
+        elif kind == "compiling" and not self._told:
+            self._told = True
+            warn("Compiling for this machine. Later runs skip this.")

@@ -1,0 +1,3 @@
+# @package usual
+task: factors
+target: sleep_trouble=Yes
