@@ -125,7 +125,7 @@ def text_blocks(part: Part) -> Iterator[tuple[int, bytes]]:
     decoder, pending, line, size = None, b"", 1, 0
     while True:
         with explained(f"{part.name} from line {line:,} on"):
-            raw = part.file.read(BLOCK)
+            raw = part.file.read(BLOCK) + part.file.readline(BLOCK)  # so that no letter is cut
             decoder = decoder or (None if raw.isascii() else _decoder(raw))
             pending += decoder.decode(raw, not raw).encode() if decoder else raw
         size += len(raw)

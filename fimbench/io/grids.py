@@ -55,7 +55,7 @@ class Grid(Itemsets):
 
 def tidied(text: str) -> str:
     """Text in the one spelling that looks like this."""
-    return _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).strip()
+    return _INVISIBLE.sub("", unicodedata.normalize("NFC", text)).replace("\xa0", " ").strip()
 
 
 def merge_equal(codes: Ids, cells: list[Any]) -> list[Any]:

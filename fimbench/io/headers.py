@@ -30,6 +30,8 @@ class _Sample:
     def __init__(self, grid: Grid, places: list[int]) -> None:
         enough = max(int(np.searchsorted(grid.offsets[places], SAMPLE_CELLS)), DEEPEST)
         self.places = places[:enough]
+        if len(self.places) > 2 and _footer(grid, self.places[-1]):
+            self.places.pop()
         self.rows = [grid.row(place) for place in self.places]
         self.counts = Counter(cell for row in self.rows for cell in row if cell)
         self.top = list(takewhile(self.is_fresh, range(min(len(self.rows), DEEPEST))))
@@ -77,7 +79,7 @@ def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
     sample = _Sample(grid, places[:SAMPLE_ROWS].tolist())
     at, start = _locate(sample, hints)
     header = None if at is None else _names(sample, at)
-    if header and len(sample.rows) > start + FEW and _is_units(sample, start):
+    if header and len(sample.rows) >= start + FEW and _is_units(sample, start):
         start += 1
     skipped = [next(filter(None, sample.rows[k])) for k in range(start) if k != at]
     kept = filled > 0
@@ -135,15 +137,20 @@ def _likeliest(sample: _Sample) -> int:
     rows = sample.rows
     widths = {at: len(set(rows[at]) - {""}) + (rows[at][0] == "") for at in sample.top}
     wide = [at for at, width in widths.items() if width >= 0.8 * max(widths.values())]
-    named = [at for at in wide if any(map(has_role, rows[at]))]
-    after_gap = [at for at in wide if at and sample.is_before_gap(at - 1) and widths[wide[0]] <= 2]
+    most = max(widths.values(), default=0)
+    full = [at for at in sample.top if sum(map(bool, rows[at])) >= 0.8 * most]
+    named = [at for at in sorted({*wide, *full}) if any(map(has_role, rows[at]))]
+    # Above a narrow table, details such as "Exported by, Ann" are as wide as the header.
+    texts = [at for at in wide if most <= 2 and not any(map(_is_value, rows[at]))]
+    after_gap = [at for at in texts if at and sample.is_before_gap(at - 1)]
     return next(iter(named + after_gap + wide), 0)
 
 
 def _is_header(sample: _Sample, at: int, hints: Hints) -> bool:
     row, columns = sample.rows[at], sample.columns_below(at)
     cells, is_fresh = list(filter(None, row)), at in sample.top
-    is_even = len({len(row) for row in sample.rows[at + 1 :]}) <= 1
+    widths = Counter(map(len, sample.rows[at + 1 :]))
+    is_even = max(widths.values(), default=0) >= 0.95 * widths.total()
     roles = sum(map(has_role, cells))
     if (is_fresh and roles >= 2 - is_even) or (is_fresh and sample.is_text_above_numbers(at)):
         return True
@@ -201,10 +208,12 @@ def _lacks_corner(sample: _Sample, at: int) -> bool:
 
 
 def _names(sample: _Sample, at: int) -> Row:
-    return [""] * _lacks_corner(sample, at) + [" ".join(cell.split()) for cell in sample.rows[at]]
+    return [""] * _lacks_corner(sample, at) + [cell.replace("\n", " ") for cell in sample.rows[at]]
 
 
 def _is_units(sample: _Sample, at: int) -> bool:
+    if not "".join(sample.rows[at]).strip("-") and sample.counts["-"] <= len(sample.rows[at]):
+        return True
     is_new = all(
         sample.counts[cell] == sample.rows[at].count(cell) for cell in sample.rows[at] if cell
     )

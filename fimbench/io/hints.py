@@ -83,7 +83,7 @@ def listed(names: Sequence[Any]) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _separator(given: object, option: str) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from decimal import Decimal
 from itertools import count
 from numbers import Real
 from typing import Any
@@ -46,8 +47,9 @@ def is_blank(value: Any) -> bool:
 def number(value: Any) -> float | None:
     """The number in a cell, with a decimal point or comma."""
     if isinstance(value, str):
-        return float(value.replace(",", ".")) if _NUMBER.fullmatch(value) else None
-    return float(value) if hasattr(value, "__float__") else None
+        text = unicodedata.normalize("NFKC", value)
+        return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+    return float(value) if isinstance(value, Real | Decimal | np.bool_) else None
 
 
 def amount(value: Any) -> float | None:

@@ -7,6 +7,8 @@ import numpy as np
 
 from fimbench.errors import FimbenchError
 from fimbench.io.files import Part, text_blocks, text_lines
+from fimbench.io.assembling import from_codes
+from fimbench.io.grids import merge_equal, tidied
 from fimbench.io.rows import column_of, from_rows
 from fimbench.io.tables import Table
 from fimbench.transactions import Transactions
@@ -26,24 +28,28 @@ def whole_text(part: Part) -> str:
 
 
 def read_json(part: Part) -> Table | Transactions:
-    if part.ending == ".json":
-        text = whole_text(part)
-        lines = [line for line in text.split("\n") if line.strip()]
-        # Many programs give JSON Lines this ending too.
-        if len(lines) > 1 and lines[0].rstrip()[-1] in "]}" and lines[1][0] in "[{":
-            rows = [parsed(part, line, number) for number, line in enumerate(lines, 1)]
-        else:
-            rows = parsed(part, text)
+    lines = list(text_lines(part))
+    # The ending says little: either kind goes by both names.
+    if len(lines) > 1 and lines[0][1][-1] in "]}" and lines[1][1][0] not in ",]":
+        rows = [parsed(part, line, number) for number, line in lines]
     else:
-        rows = [parsed(part, line, number) for number, line in text_lines(part)]
+        rows = parsed(part, "\n".join(line for _, line in lines) or "[]")
+        is_one_row = not isinstance(rows, list) or not any(isinstance(x, list | dict) for x in rows)
+        rows = [rows] if rows and is_one_row and len(lines) == 1 else rows
     if not isinstance(rows, list) or not rows:
         raise FimbenchError(f"{part.name} holds no list of rows.")
-    if not all(isinstance(row, dict) for row in rows):
-        return from_rows(rows, "baskets")
-    return from_records(rows)
+    if all(isinstance(row, dict) for row in rows):
+        return _from_records(rows)
+    data = from_rows(rows)
+    labels = [None if label == "" else label for label in map(_tidied, data.items)]
+    return from_codes(data.offsets, data.ids, labels, "baskets", data.grades)
 
 
-def from_records(records: list[dict[Any, Any]]) -> Table:
+def _tidied(value: Any) -> Any:
+    return tidied(value) if isinstance(value, str) else value
+
+
+def _from_records(records: list[dict[Any, Any]]) -> Table:
     fields: dict[Any, dict[int, Any]] = {}
     for row, record in enumerate(records):
         for name, value in record.items():
@@ -52,4 +58,6 @@ def from_records(records: list[dict[Any, Any]]) -> Table:
         column_of(name, list(cells.values()), np.fromiter(cells, np.int32))
         for name, cells in fields.items()
     ]
+    for column in columns:
+        column.values = merge_equal(column.codes, list(map(_tidied, column.values)))
     return Table(columns, len(records))

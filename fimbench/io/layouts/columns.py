@@ -7,7 +7,7 @@ from fimbench.io import names
 from fimbench.io.hints import ambiguous, spelled
 from fimbench.io.labels import amount, number, plain
 from fimbench.io.layouts import orders
-from fimbench.io.layouts.lists import list_separator
+from fimbench.io.layouts.lists import is_one_stock, list_separator
 from fimbench.io.tables import Column, Table
 from fimbench.io.weights import as_triangle
 
@@ -44,12 +44,16 @@ def are_amounts(column: Column) -> bool:
     return not column.is_nested and all(amount(x) is not None for x in column.values[:SAMPLE])
 
 
+def _are_dates(column: Column) -> bool:
+    return all(_DATE.match(str(value)) for value in column.values[:SAMPLE])
+
+
 def _is_label(column: Column, size: int) -> bool:
-    """Beside flags, a column of dates or of text that differs in every row describes the rows."""
+    """Beside flags, dates, or text that is the same or different in every row, describe the rows."""
     if are_amounts(column):
         return False
-    is_dated = all(_DATE.match(str(value)) for value in column.values[:SAMPLE])
-    return is_dated or is_free_text(column) or 1 < size == len(column.values)
+    is_constant = len(column.values) == 1 and column.filled == size
+    return _are_dates(column) or is_constant or is_free_text(column) or 1 < size == len(column.values)
 
 
 def item_columns(table: Table) -> list[Column]:
@@ -83,9 +87,11 @@ def list_column(table: Table) -> Column | None:
     if len(nested) > 1 and not (nested := [column for column in nested if column in named]):
         choices = (spelled(item=str(column.name)) for column in table.columns if column.is_nested)
         raise ambiguous("More than one column holds lists.", choices)
-    texts = named or [c for c in table.columns if not are_amounts(c)]
-    texts = [c for c in texts if not all(_DATE.match(str(value)) for value in c.values[:SAMPLE])]
-    texts = texts or table.columns
-    alone = [c for c in texts if len(texts) == 1 and list_separator(c)]
-    is_sure = named or len(table.columns) <= 2
-    return next(iter(nested + (alone if is_sure else [])), None)
+    if nested:
+        return nested[0]
+    undated = [column for column in table.columns if not _are_dates(column)] or table.columns
+    texts = named or [column for column in undated if not are_amounts(column)] or undated
+    if len(texts) > 1 or not (separator := list_separator(texts[0])):
+        return None
+    is_varied = len(texts[0].values) > MANY and is_one_stock(texts[0], separator)
+    return texts[0] if named or len(undated) == 1 or is_varied else None

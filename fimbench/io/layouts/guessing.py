@@ -37,12 +37,13 @@ def guess(table: Table, whole: Table, has_weights: bool) -> str:
         return "onehot"
     if any(map(has_grades, columns)) and all(has_grades(c) or are_amounts(c) for c in columns):
         return "grades"
+    _check_stray_cells(columns, table.size)
     if _are_baskets(table):
         return "baskets"
     if columns and all(map(are_amounts, columns)) and (layout := _numbers(table, has_weights)):
         return layout
-    _check_stray_cells(columns, table.size)
     _check_order_lines(whole)
+    _check_mostly_onehot(columns, table.size)
     if len(table.columns) == 1:
         column = table.columns[0]
         doubt = f"Only the column {column.name!r} ({listed(column.values[:3])}) holds items."
@@ -134,6 +135,17 @@ def _check_stray_cells(columns: list[Column], size: int) -> None:
         strays += [(column, code) for code in odd]
     if strays and sum(map(are_flags, columns)) >= len(columns) - len(strays):
         raise not_a_flag(*strays[0])
+
+
+def _check_mostly_onehot(columns: list[Column], size: int) -> None:
+    """As answers, a one-hot table with a column of text beside it would be mined for its zeros."""
+    others = [column.name for column in columns if not are_amounts(column)]
+    amounts = [column for column in columns if are_amounts(column)]
+    zeros = sum(c.counts[[amount(value) == 0 for value in c.values]].sum() for c in amounts)
+    if 0 < 4 * len(others) <= len(amounts) and zeros > 0.6 * size * len(amounts):
+        doubt = f"The table looks one-hot, but for the text in {listed(others)}."
+        onehot = spelled(layout="onehot", ignore="+".join(map(str, others)))
+        raise ambiguous(doubt, [onehot, as_layout("answers")])
 
 
 def _check_order_lines(table: Table) -> None:

@@ -76,7 +76,10 @@ def _first(columns: list[Column]) -> Column | None:
 
 
 def _repeats(column: Column, size: int) -> bool:
-    return len(column.values) < size and not column.is_nested
+    """Whether an id stands on several lines, or only on the first of each order's."""
+    if 1 < column.filled < 0.8 * size and not column.is_nested:
+        return True
+    return len(column.values) < column.filled and not column.is_nested
 
 
 def _only(columns: list[Column], option: str) -> Column:

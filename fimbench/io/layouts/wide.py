@@ -15,7 +15,9 @@ from fimbench.transactions import Grades, Transactions
 
 MANY_NUMBERS = 20  # distinct ones, each of which is then a rare answer
 # Not 007.5, which is a code, nor 1,000, whose comma may part thousands.
-_DECIMAL = re.compile(r"-?(?:0|[1-9][0-9]{0,8})(?:\.|,(?![0-9]{3}$))[0-9]+(?:[eE][-+][0-9]{2})?")
+_DECIMAL = re.compile(
+    r"-?(?:0|[1-9][0-9]{0,8})(?:\.|,(?![0-9]{3}$))[0-9]+(?:[eE][-+]?[0-9]{1,2})?|-?[1-9][eE][-+][0-9]{1,2}"
+)
 
 
 def read_onehot(columns: list[Column], size: int) -> Transactions:
