@@ -53,7 +53,7 @@ class _Splitter:
                 text[at:], self.separator, self.skipped, self.known, codes, ends
             )
             at += done
-            np.add(ends[1 : lines + 1], len(self.codes.array), out=self.offsets.extend(lines))
+            np.add(ends[1 : lines + 1], self.codes.size, out=self.offsets.extend(lines))
             self.codes.add(codes[: ends[lines]])
             if status == cells.FULL:
                 self._grow()
@@ -61,8 +61,8 @@ class _Splitter:
         self.unclosed_line = line + block.count(b"\n", 0, at) if self.unclosed else 0
         if status == cells.BROKEN_QUOTE or len(self.unclosed) > limits.LONGEST_LINE:
             raise self.broken_quote()
-        limits.check(self.name, len(self.offsets.array) - 1, limits.MOST_ROWS, "rows")
-        held = self.codes.array.nbytes + self.offsets.array.nbytes + 4 * self._text_size()
+        limits.check(self.name, self.offsets.size - 1, limits.MOST_ROWS, "rows")
+        held = 4 * self.codes.size + 8 * self.offsets.size + 4 * self._text_size()
         limits.check_memory(self.name, held + 4 * self.known.slots.nbytes)
 
     def broken_quote(self) -> FimbenchError:
@@ -84,10 +84,10 @@ class _Splitter:
         self.known = known._replace(slots=slots, starts=starts)
 
     def grid(self) -> Grid:
+        """What was read. Nothing can be added afterwards."""
         text = str(self.known.text[: self._text_size()].data, "utf-8").replace('""', '"')
         found, codes = text.split("\0")[:-1], self.codes.finish()
         if not text.isascii() or '"' in text:
-            codes = codes.copy()
             found = merge_equal(codes, list(map(tidied, found)))
         return Grid(self.offsets.finish(), codes, found)
 
@@ -114,8 +114,9 @@ def read_delimited(
             names |= {int(key): name.decode().strip() for key, name in _ITEM_NAME.findall(block)}
             block, found = _REMARK.subn(b"", block)
             remarks += found
-        if at == 1 and unneeded and separator != " " and len(block) > SAMPLE_BYTES:
-            splitter.skipped = unneeded(splitter.grid())
+        if at == 1 and unneeded and separator != " ":
+            (start := _Splitter(part.name, separator)).add(1, head)
+            splitter.skipped = unneeded(start.grid())
         splitter.add(line, block)
     if splitter.unclosed:
         raise splitter.broken_quote()
