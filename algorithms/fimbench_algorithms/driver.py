@@ -46,11 +46,14 @@ def grown(old: Arena) -> Arena:
     used, wanted = old.request.tolist()
     if wanted <= len(old.words):
         return old
-    words = allocate(
-        wanted * 4 if wanted < SMALL // 4 else wanted * 3 // 2
-    )  # a request costs a step
+    words = allocate(_capacity(wanted))
     words[:used] = old.words[:used]
     return Arena(words, old.request)
+
+
+def _capacity(wanted: int) -> int:
+    """Each request costs a step, so a small arena grows by more."""
+    return wanted * 4 if wanted < SMALL // 4 else wanted * 3 // 2
 
 
 @dataclass

@@ -42,7 +42,8 @@ def frequent_sets(driver: Driver, *, partial_counts: bool) -> Found:
         yield from driver.run(step, arenas, partial(_done, level, to_join, levels))
         to_join, widest = int(cursor[0]["to_join"]), int(cursor[0]["widest"])
         if not to_join:
-            return
+            break
+    driver.progress(1.0)
 
 
 def _desk(item_counts: Ints) -> Desk:

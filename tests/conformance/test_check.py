@@ -3,6 +3,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 from support import ROOT
 
@@ -49,7 +50,7 @@ def test_the_traps_have_the_answers_that_users_expect():
 
 
 def scribble(data, pairs):
-    data.ids[:] = data.ids[::-1].copy() if len(data) == 1 else data.ids
+    data.ids[:] = np.sort(data.ids)[::-1] if len(data) == 1 else data.ids
     return pairs
 
 
@@ -60,7 +61,7 @@ def scribble(data, pairs):
         (lambda _, pairs: [(items, min(count, 3)) for items, count in pairs], "should have 4", 4),
         (lambda _, pairs: pairs + pairs[2:3], "is there twice", 2),
         (lambda _, pairs: [(items * 2, count) for items, count in pairs], "an item twice", 1),
-        (lambda _, pairs: [*pairs, ([0], 0)] if not pairs else pairs, "should not be there", 1),
+        (lambda _, pairs: pairs or [([0], 0)], "should not be there", 1),
         (lambda _, pairs: [([i + 1 for i in items], n) for items, n in pairs], "no item id", 1),
         (lambda _, pairs: pairs if len(pairs) < 7 else 1 / 0, "ZeroDivisionError", 3),
         (scribble, "alters `data`", 2),
@@ -76,9 +77,9 @@ def test_a_wrong_plugin_fails_with_an_input_to_try():
     verdict = fimbench.check(plugin(lambda _, pairs: [p for p in pairs if len(p[0]) != 3]))
     assert not verdict
     assert str(verdict).splitlines() == [
-        "spoilt: wrong: ['x', 'y', 'z'] with count 1 is missing",
+        "spoilt: wrong: ['v', 'w', 'x'] with count 1 is missing",
         "  case: a single path",
-        "  rows: [['x', 'y', 'z']]",
+        "  rows: [['v', 'w', 'x']]",
         "  with: task='frequent', min_count=1",
     ]
 
@@ -101,7 +102,7 @@ def test_a_greedy_plugin_is_stopped():
 def test_a_crash_is_shrunk_too():
     verdict = fimbench.check(plugin(lambda _, pairs: os._exit(9) if len(pairs) > 7 else pairs))
     assert verdict.fault[:2] == (Status.CRASHED, "exit status 9")
-    assert verdict.fault.case.rows == [tuple("wxyz")]  # from "vwxyz"
+    assert verdict.fault.case.rows == [tuple("vwxy")]  # from "vwxyz"
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def translate(_: Any, mask: Any, bits: Any) -> Any:
 
 @intrinsic
 def count_holders(_: Any, paths: Any, n_paths: Any, sets: Any, counts: Any) -> Any:
-    """For each of 32 masks in `sets`, the weight of the paths (`weight << 32 | mask`) holding it."""
+    """For each of 32 masks, the weight of the paths (`weight << 32 | mask`) that hold it."""
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         wanted = builder.load(_lanes(context, builder, args[2]), align=4)

@@ -14,7 +14,7 @@ VECTOR = 8  # words
 
 @inline
 def _weight_for(table: Table, record: int, rank: int, level: int) -> int:
-    """A record's weight, or 0 if it is too short to hold a set of this level that ends in `rank`."""
+    """A record's weight, or 0 if it is too short for a set of this level that ends in `rank`."""
     last = pointer(table.offsets)[record] + level - 1
     if last >= pointer(table.offsets)[record + 1] or pointer(table.ranks)[last] > rank:
         return 0

@@ -109,7 +109,7 @@ def count_level(
 
 @inline
 def _draw_branch(table: Table, desk: Desk, level: Level, canvas: Arena, shifts: Pointer) -> bool:
-    """Draws the records of the next family's first rank, for the ranks that its branch still has."""
+    """Draws the records of the next family's first rank, for the ranks left in its branch."""
     cursor, depth, places = level.cursor[0], level.size - 2, pointer(desk.places)
     at, rank = cursor.at, level.families[cursor.at + HEADER] + 0
     size = bitmaps.lay_out(table, rank, level.size, pointer(desk.planes))

@@ -27,7 +27,7 @@ class Table(NamedTuple):
 
 
 def build_table(nodes: Ids, width: int, partial: bool, allocate: Callable[[int], Ids]) -> Table:
-    """The P-tree table, with its `partial` counts; or else each distinct row, with no parent code."""
+    """The P-tree table with its `partial` counts, or else the distinct rows as node codes."""
     weights = nodes[:, WEIGHT].copy()
     depths, inherited = np.zeros((2, len(nodes)), np.int32)
     for first in range(1, len(nodes), WORK_A_STEP):
