@@ -13,23 +13,41 @@ from fimbench.result import Result
 
 R = TypeVar("R", bound=Result)
 
+RESERVE = 1 << 30  # bytes of address space; the system backs only the pages that are written
+RESERVE_FROM = 1 << 20  # bytes
+
 
 class GrowingArray:
-    """An array that is appended to. It grows by `realloc`, which moves pages and copies nothing."""
+    """An array that is appended to."""
 
     def __init__(self, dtype: DTypeLike) -> None:
         self.array: Array = np.empty(0, dtype)
+        self.size = 0
 
-    def extend(self, size: int) -> Array:
-        """Room for `size` more values. The view is good until the next call."""
-        start = len(self.array)
-        self.array.resize(start + size, refcheck=False)
-        return self.array[start:]
+    def extend(self, more: int) -> Array:
+        """Room for more values. The view is good until the next call."""
+        start, self.size = self.size, self.size + more
+        if self.size > len(self.array):
+            self._grow(start)
+        return self.array[start : self.size]
+
+    def _grow(self, used: int) -> None:
+        nbytes = self.size * self.array.itemsize
+        if nbytes > RESERVE:  # `realloc` moves pages and does not copy them
+            self.array.resize(self.size, refcheck=False)
+        else:  # a new array gets huge pages, which are several times quicker to fill
+            capacity = 4 * nbytes if nbytes < RESERVE_FROM else RESERVE
+            old, self.array = (
+                self.array,
+                np.empty(capacity // self.array.itemsize, self.array.dtype),
+            )
+            self.array[:used] = old[:used]
 
     def add(self, values: Array) -> None:
         self.extend(len(values))[:] = values
 
     def finish(self) -> Array:
+        self.array.resize(self.size, refcheck=False)
         return self.array
 
 
@@ -41,7 +59,7 @@ class GrowingItemsets:
         self.ids = GrowingArray(np.min_scalar_type(-max(len(like.items), 1)))
 
     def add(self, sets: Itemsets) -> None:
-        np.add(sets.offsets[1:], len(self.ids.array), out=self.offsets.extend(len(sets)))
+        np.add(sets.offsets[1:], self.ids.size, out=self.offsets.extend(len(sets)))
         self.ids.add(sets.ids)
 
     def finish(self) -> Itemsets:

@@ -49,7 +49,9 @@ def _mark(part: Result, query: Query) -> Result:
 def _top(query: Query, k: int) -> Patterns:
     """The top k. A plugin that cannot raise its threshold is run at ever lower ones."""
     lowest = query.min_count or 1
-    once = "bar" in query.algorithm.keywords or query.task == "maximal"
+    # Generators are judged by their subsets, so they arrive too late to raise a bar.
+    raises = "bar" in query.algorithm.keywords and query.task != "generators"
+    once = raises or query.task == "maximal"
     least = lowest if once else max(lowest, int(query.data.item_counts().max(initial=0)))
     while True:
         bar, attempt = Bar(), replace(query, min_count=least)
@@ -125,7 +127,10 @@ def _plain(query: Query, counting: bool, bar: Bar | None) -> Iterator[Any]:
     )
     offered = vars(query) | {"counting": counting and not filtered, "bar": bar}
     arguments = {name: offered[name] for name in keywords if name in plugins.OFFERED}
-    data = query.data if algorithm.row_weights else query.data.unweighted()
+    data = query.data
+    if data.row_weights is not None and not (algorithm.row_weights and data.row_weights.all()):
+        data = data.take(np.flatnonzero(data.row_weights))
+        data = data if algorithm.row_weights else data.unweighted()
     found = algorithm.function(data, query.min_count, **arguments, **query.options)
     for part in _batched(query, found):
         if isinstance(part, Patterns) and (query.min_len > 1 or query.max_len):

@@ -19,19 +19,20 @@ def spell_out(
     items: Ids,
     min_len: int = 1,
     max_len: int | None = None,
+    bar: fimbench.Bar | None = None,
 ) -> Iterator[fimbench.Patterns]:
     """The cubes' sets, in batches. `items[rank]` is the id of the item that a rank stands for."""
-    room = output.cube_room(len(items))
-    cursor = output.Cursor(np.array([0, -1]), np.empty(room, np.int32), np.empty(room, np.int32))
-    lengths = min_len, max_len or len(items)
+    room, longest = output.cube_room(min(len(items), len(cubes))), max_len or len(items)
+    cursor, scratch = np.array([0, -1]), np.empty((2, room), np.int32)
     # The first batch is sized for a small result, so that it does not hold on to a large buffer.
     sets = min(len(cubes), SETS_A_BATCH)
-    while cursor.place[0] < len(cubes):
+    while cursor[0] < len(cubes):
+        offsets, counts = np.empty(sets + 1, np.int64), np.empty(sets, np.int64)
         ids = np.empty(sets * IDS_A_BATCH // SETS_A_BATCH + room, np.int32)
-        batch = output.Batch(np.empty(sets + 1, np.int64), ids, np.empty(sets, np.int64))
-        found = output.expand(cubes, items, lengths, cursor, batch)
-        offsets = batch.offsets[: found + 1]
-        yield fimbench.Patterns.from_arrays(data, offsets, ids[: offsets[-1]], batch.counts[:found])
+        limits = (min_len, longest, bar.count, bar.length) if bar else (min_len, longest, 0, 0)
+        found = output.expand(cubes, items, limits, cursor, scratch, offsets, ids, counts)
+        spelled = fimbench.Itemsets(offsets[: found + 1], ids[: offsets[found]], data.items)
+        yield fimbench.Patterns(spelled, counts[:found], data.total, data)
         sets = min(8 * sets, SETS_A_BATCH)
 
 

@@ -32,11 +32,17 @@ def covered(
     for other in range(n):
         if others.counts[other] >= count:
             cover, at = longs_at(search, others.columns[other]), 0
-            while not (load(rows + at) & load(cover + at)) != load(rows + at):
+            while not _escapes(rows + at, cover + at):
                 at += LANES
                 if at == layout.words:
                     return True
     return False
+
+
+@inline
+def _escapes(rows: Pointer, cover: Pointer) -> int:
+    """The lanes of a vector of rows that have a row which the cover lacks."""
+    return (load(rows) & load(cover)) != load(rows)
 
 
 @inline
@@ -66,11 +72,11 @@ def narrow(
     column, count, kept = old.columns[child], old.counts[child], 0
     for other in range(child):
         both = intersect(search, layout, column, old.columns[other], free)
-        # Written first and kept after: no branch depends on the count.
-        search.perfect[perfect] = old.items[other]
-        put(new, kept, address_of(free), both, old.items[other])
-        stays = (both >= search.min_count) & (both < count)
-        perfect, kept, free = perfect + (both == count), kept + stays, free + stays * layout.words
+        if both >= search.min_count:
+            search.perfect[perfect] = old.items[other]
+            put(new, kept, address_of(free), both, old.items[other])
+            stays = both < count
+            perfect, kept, free = perfect + 1 - stays, kept + stays, free + stays * layout.words
     return kept, perfect
 
 

@@ -5,10 +5,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+import fimbench
 from fimbench.arrays import Array, Ids, Ints
 from fimbench.jit.pointers import CHECKED
 from fimbench_algorithms.auto.chunks import CHUNK
-from fimbench_algorithms.auto.nodes import CUBES_A_VISIT, NODE, ROWS, STATE
+from fimbench_algorithms.auto.lattice import MOST_CANDIDATES
+from fimbench_algorithms.auto.nodes import NODE, ROWS, STATE
 from fimbench_algorithms.auto.walk import walk
 from fimbench_algorithms.kernels.output import cube_room
 from fimbench_algorithms.kernels.vectors import LANES, SLACK
@@ -17,14 +19,6 @@ WORK_A_STEP = 10_000_000  # about ten milliseconds
 FIRST_OUTPUT, MOST_OUTPUT = 1 << 12, 1 << 18  # words of cubes in a step
 FIRST_BLOCK = 1 << 13  # words
 _NO_LIMITS = np.zeros(2, np.int64)
-
-
-class Rows(NamedTuple):
-    offsets: Ints
-    ids: Ids
-    weights: Ints | None  # all above 0
-    total: int
-    items: int
 
 
 class Goal(NamedTuple):
@@ -36,6 +30,7 @@ class Goal(NamedTuple):
     max_len: int
     tie_len: int
     counting: bool
+    minimal: bool
 
 
 class Found(NamedTuple):
@@ -44,11 +39,15 @@ class Found(NamedTuple):
 
 
 class Branch:
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: fimbench.Transactions) -> None:
         """The whole tree. Its root is the one child of a node with an extra item, in every row."""
-        n, k = len(rows.offsets) - 1, rows.items
+        n, k = len(rows), len(rows.items)
         self.items, self.depth, self.output = k, 0, FIRST_OUTPUT
-        self.nodes = np.empty(2 * min(k, n) + 6, NODE)
+        self.entries, self.longest = (
+            len(rows.ids),
+            int(np.diff(rows.offsets).max()) if k > 256 else k,
+        )
+        self.nodes = np.empty(min(self.longest, n) + 4, NODE)
         self.chosen, self.perfect = np.empty((2, k + 2 * SLACK), np.int32)
         lists = np.arange(k + 2), np.empty(k + 2, np.int64), np.empty(k + 2, np.int64)
         items, buckets, counts = lists
@@ -57,7 +56,9 @@ class Branch:
             np.ascontiguousarray(rows.offsets, np.int64),
             np.ascontiguousarray(rows.ids, np.int32),
         )
-        weights = [] if rows.weights is None else [np.ascontiguousarray(rows.weights, np.int64)]
+        weights = (
+            [] if rows.row_weights is None else [np.ascontiguousarray(rows.row_weights, np.int64)]
+        )
         arrays = [buckets, counts, items, offsets, ids, np.arange(n, dtype=np.int32), *weights]
         at = [array.ctypes.data for array in arrays] + [0]
         self.nodes[0] = ROWS, k, k + 1, 1, k + 1, 0, 0, 0, *at[:3], at[6], 0, 0, *at[3:6]
@@ -66,9 +67,9 @@ class Branch:
 
     def _equip(self, block_words: int) -> None:
         k = self.items
-        self.tallies, table, occurrences = np.zeros((3, k + 1), np.int64)
-        touched, ranks, tags = np.empty((3, k + CHUNK + SLACK), np.int32)
-        self.scratch = table, occurrences, touched, ranks, tags
+        self.tallies, table, values = np.zeros((3, k + 2 * LANES), np.int64)
+        found, ranks, tags = np.empty((3, k + min(CHUNK, self.entries) + SLACK), np.int32)
+        self.scratch = table, found, values, ranks, tags
         self.state = np.empty(1, STATE)
         self._new_block(block_words)
 
@@ -85,7 +86,7 @@ class Branch:
 
     def step(self, goal: Goal) -> Found:
         """Searches for a moment."""
-        cubes = np.empty(self.output + CUBES_A_VISIT * cube_room(self.items), np.int32)
+        cubes = np.empty(self.output + (cube_room(self.longest) << MOST_CANDIDATES), np.int32)
         self.state[0] = *goal, self.depth, WORK_A_STEP, 0, 0
         while True:
             stack = self.state, self.nodes, self.chosen, self.perfect

@@ -6,13 +6,26 @@ each row would end at an unpredictable moment, which costs more than the work of
 
 from typing import NamedTuple
 
-from fimbench.jit import inline
+from fimbench.jit import inline, routine
 from fimbench.jit.bits import popcount
 from fimbench.jit.pointers import Pointer
 from fimbench_algorithms.auto.nodes import FREQUENT, Node, Scratch, Search, ints_at, longs_at
-from fimbench_algorithms.kernels.vectors import SLACK, first_lanes, load_lanes, pack, store
+from fimbench_algorithms.kernels.vectors import (
+    LANES,
+    SLACK,
+    first_lanes,
+    load,
+    load_lanes,
+    pack,
+    popcounts,
+    prefetch,
+    store,
+    where,
+)
 
-CHUNK = 1 << 12  # entries, which stay in the first-level cache
+CHUNK = 1 << 15  # entries, which stay in the second-level cache
+AHEAD = 12  # rows: memory answers in about the time that these take
+CELLS_AN_ENTRY = 8  # so many cells of the table are scanned in the time of one look-up
 
 
 class Selection(NamedTuple):
@@ -24,8 +37,21 @@ class Selection(NamedTuple):
     weighted: bool
     rows: Pointer  # the child's bucket
     n: int
+    readable: int  # entries of `rows`, those of later buckets included
     child: int
     limit: int  # candidates from here on do not matter to the child
+
+
+class Census(NamedTuple):
+    """What a count of those rows found. The candidates and their counts are in the scratch."""
+
+    size: int
+    tail: int
+    perfect: int
+    entries: int  # see `tally`
+    length: float  # the mean number of candidates in a row
+    tail_length: float
+    covered: bool  # an excluded item is in all the rows
 
 
 @inline
@@ -38,18 +64,27 @@ def select(search: Search, node: Node, child: int) -> Selection:
         node.weights != 0,
         ints_at(search, node.buckets) + bucket[0],
         bucket[1] - bucket[0],
+        bucket[node.stop - child] - bucket[0],
         child,
         child if search.task == FREQUENT else node.size,
     )
 
 
 @inline
-def gather(scratch: Scratch, selection: Selection, row: int) -> tuple[int, int]:
+def weight_of(selection: Selection, row: int) -> int:
+    return selection.weights[selection.rows[row]]
+
+
+@inline
+def _gather(scratch: Scratch, selection: Selection, row: int) -> tuple[int, int]:
     """Copies a chunk of rows, from this one on. Returns the next row, and the chunk's size."""
-    size = 0
+    starts, rows, last, size = selection.starts, selection.rows, selection.readable - 1, 0
     while row < selection.n and size < CHUNK:
-        span = selection.starts + selection.rows[row]
-        at, end = span[0], span[1]
+        prefetch(starts + rows[min(row + 2 * AHEAD, last)])
+        soon = selection.ranks + starts[rows[min(row + AHEAD, last)]]
+        prefetch(soon)
+        prefetch(soon + SLACK)
+        at, end = starts[rows[row]], starts[rows[row] + 1]
         while True:
             within = first_lanes(end - at)
             ranks = load_lanes(selection.ranks + at, within)
@@ -64,39 +99,59 @@ def gather(scratch: Scratch, selection: Selection, row: int) -> tuple[int, int]:
 
 
 @inline
-def tally(search: Search, selection: Selection, as_bits: bool) -> tuple[int, int]:
-    """Fills the table with each candidate's count or, `as_bits`, with its column of up to 64 rows.
+def tally(scratch: Scratch, selection: Selection, as_bits: bool) -> int:
+    """Adds up each candidate's count in the table or, `as_bits`, its column of up to 64 rows.
 
-    Returns the number of cells touched, and the chunk's size if one held all the rows, else -1.
+    Returns the number of entries. If that is below CHUNK, all are still in the scratch.
     """
-    table, occurrences, touched, ranks, tags = search.scratch
-    row = found = chunks = size = 0
+    table, ranks, tags = scratch.table, scratch.ranks, scratch.tags
+    row = entries = 0
     while row < selection.n:
-        row, size = gather(search.scratch, selection, row)
-        chunks += 1
-        search.state.work -= 2 * size
-        for at in range(size):
-            rank, amount = ranks[at], 1
-            if as_bits:
-                amount = 1 << tags[at]
-            elif selection.weighted:
-                amount = selection.weights[selection.rows[tags[at]]]
-                occurrences[rank] += 1
-            before = table[rank]
-            table[rank], touched[found] = before + amount, rank
-            found += before == 0
-    return found, size if chunks == 1 else -1
+        row, size = _gather(scratch, selection, row)
+        entries += size
+        if as_bits:
+            for at in range(size):
+                table[ranks[at]] |= 1 << tags[at]
+        elif selection.weighted:
+            for at in range(size):
+                table[ranks[at]] += weight_of(selection, tags[at])
+        else:
+            for at in range(size):
+                table[ranks[at]] += 1
+    return entries
 
 
 @inline
+def harvest(scratch: Scratch, limit: int, entries: int, least: int, as_bits: bool) -> int:
+    """Clears the table, and lists those of its cells that reach `least`. Returns how many do."""
+    table, found, values, n = scratch.table, scratch.found, scratch.values, 0
+    if entries < CHUNK and entries * CELLS_AN_ENTRY < limit:
+        for at in range(entries):
+            rank = scratch.ranks[at]
+            value, table[rank] = table[rank], 0
+            found[n], values[n] = rank, value
+            n += (popcount(value) if as_bits else value) >= least
+        return n
+    lanes, at = where(0b10101010, 1, 0) | where(0b11001100, 2, 0) | where(0b11110000, 4, 0), 0
+    while at < limit:
+        cells = load(table + at)
+        store(table + at, 0)
+        enough = (popcounts(cells) if as_bits else cells) >= least
+        pack(found + n, lanes + at, enough)
+        pack(values + n, cells, enough)
+        n, at = n + popcount(enough), at + LANES
+    return n
+
+
+@routine
 def renamed(
-    scratch: Scratch, selection: Selection, row: int, held: int, out: Pointer
+    scratch: Scratch, selection: Selection, row: int, entries: int, out: Pointer
 ) -> tuple[int, int]:
     """Writes the next chunk to `out` under the names in the table, less one; 0 drops an entry.
 
-    `held` is the second result of `tally`. Returns the next row, and the number of entries kept.
+    `entries` is what `tally` returned. Returns the next row, and the number of entries kept.
     """
-    row, size = gather(scratch, selection, row) if held < 0 else (selection.n, held)
+    row, size = _gather(scratch, selection, row) if entries >= CHUNK else (selection.n, entries)
     kept = 0
     for at in range(size):
         name = scratch.table[scratch.ranks[at]]

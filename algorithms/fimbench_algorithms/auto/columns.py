@@ -4,12 +4,12 @@ No result is stored. A set is not closed if an excluded item is in all of its ro
 maximal if an excluded item is frequent in them.
 """
 
-import numpy as np
 
 from fimbench.jit import inline
 from fimbench.jit.bits import popcount
 from fimbench.jit.pointers import Pointer, address_of
 from fimbench_algorithms.auto import bitmaps, words
+from fimbench_algorithms.auto.lattice import LATTICE_ROOM, lattice_size, report_subsets
 from fimbench_algorithms.auto.nodes import (
     CLOSED,
     DESCEND,
@@ -51,7 +51,7 @@ def visit_columns(search: Search, node: Node, below: Node, child: int, small: bo
     elif _covered(search, layout, excluded, n_excluded, column, count, small):
         return DONE
     most, width = child + n_excluded, 0 if small else node.words
-    room = 2 * list_room(most) + (child + 2) * width
+    room = 2 * list_room(most) + (child + 2) * width + LATTICE_ROOM
     if width > LANES and child >= REDRAW_FROM:
         room += redraw_room(most, width)
     if lacks_room(search, node, room):
@@ -67,10 +67,16 @@ def visit_columns(search: Search, node: Node, below: Node, child: int, small: bo
     free += tail * width
     chosen = node.chosen + 1
 
+    first = 0
     if search.task == FREQUENT:
-        report(search, chosen, perfect, count)
-        if tail <= 2:
-            _report_short_tail(search, layout, new, tail, chosen, perfect, free, small)
+        first = lattice_size(search, layout, tail, node.chosen)
+        if tail > max(first, 2):
+            new = _sorted(new, tail, new_list(new.columns + list_room(most), most))
+        if first:
+            report_subsets(search, layout, column, new, first, chosen, perfect, free, small)
+        else:
+            report(search, chosen, perfect, count)
+        if first == tail:
             return DONE
     elif search.task == CLOSED:
         report(search, chosen, perfect, count)
@@ -87,14 +93,14 @@ def visit_columns(search: Search, node: Node, below: Node, child: int, small: bo
             report(search, chosen + tail, perfect, count)
         return DONE
 
-    if tail > 2:
+    if tail > 2 and search.task != FREQUENT:
         new = _sorted(new, tail, new_list(new.columns + list_room(most), most))
     if small:
         kept = words.narrow_excluded(search, layout, excluded, n_excluded, column, skip(new, tail))
     else:
         rest = skip(new, tail)
         kept = bitmaps.narrow_excluded(search, layout, excluded, n_excluded, column, rest, free)
-    open_node(below, new, 0, tail, tail + kept)
+    open_node(below, new, first, tail, tail + kept)
     below.form, below.chosen, below.perfect = node.form, chosen, perfect
     below.weights, below.words, below.drawn = node.weights, node.words, node.drawn
     below.top = free - search.block
@@ -102,31 +108,9 @@ def visit_columns(search: Search, node: Node, below: Node, child: int, small: bo
         _probe(search, layout, below, new, free, small)
     if width > LANES and tail >= REDRAW_FROM and below.next < tail:  # noqa: SIM102
         if worth_redrawing(search, below, new.counts, tail, count):
-            redraw(search, below, tail, np.int64(0), width)
+            redraw(search, below, tail, 0, width)
             below.drawn = tail * float(count)
     return DESCEND
-
-
-@inline
-def _report_short_tail(
-    search: Search,
-    layout: Layout,
-    these: Candidates,
-    tail: int,
-    chosen: int,
-    perfect: int,
-    free: Pointer,
-    small: bool,
-) -> None:
-    """Reports the frequent sets below a node with up to two candidates: most nodes are such."""
-    for at in range(tail):
-        search.chosen[chosen] = these.items[at]
-        report(search, chosen + 1, perfect, these.counts[at])
-    if tail == 2:
-        _, count = _meet(search, layout, these.columns[0], these.columns[1], free, small)
-        if count >= search.min_count:
-            search.chosen[chosen + 1] = these.items[0]
-            report(search, chosen + 2, perfect, count)
 
 
 @inline
@@ -157,7 +141,7 @@ def _probe(
 
 @inline
 def _sorted(old: Candidates, n: int, new: Candidates) -> Candidates:
-    """The candidates, most frequent first. Each is put after all that beat it: no branch to miss."""
+    """The candidates, most frequent first. Each goes after all that beat it, unbranched."""
     for at in range(n):
         count, place, first = old.counts[at], 0, 0
         while first < n:

@@ -21,7 +21,6 @@ from fimbench_algorithms.kernels.vectors import LANES
 FREQUENT, CLOSED, MAXIMAL = range(3)  # tasks
 ROWS, BITMAPS, WORDS = range(3)  # the forms that a node's rows take
 NO_ROOM, DONE, DESCEND = -1, 0, 1  # how a visit to a child ends
-CUBES_A_VISIT = 4  # the most that one visit writes
 
 
 def _record(*fields: str) -> np.dtype[np.void]:
@@ -57,6 +56,7 @@ STATE = _record(
     "max_len",
     "tie_len",  # the longest set that is wanted at exactly `min_count`
     "counting",
+    "minimal",  # perfect items are dropped: no generator has one
     "depth",  # of the node that is being searched; -1 at the end
     "work",  # what is left of this step's allowance, in units of about a nanosecond
     "written",  # words of output
@@ -68,8 +68,8 @@ class Scratch(NamedTuple):
     """Working arrays of the row form."""
 
     table: Pointer  # a cell for each candidate, all zero between visits
-    occurrences: Pointer  # the same, for rows counted without their weights
-    touched: Pointer  # the candidates whose cells are in use
+    found: Pointer  # the candidates that stay frequent
+    values: Pointer  # what their cells held
     ranks: Pointer  # a chunk of rows, end to end
     tags: Pointer  # which row each entry of `ranks` is from
 
@@ -160,7 +160,9 @@ def open_node(node: Node, these: Candidates, first: int, tail: int, size: int) -
 @inline
 def report(search: Search, chosen: int, perfect: int, count: int) -> None:
     """Writes the set of so many of the chosen and the perfect items, or just counts it."""
-    state, length = search.state, chosen - 1 + perfect
+    state = search.state
+    perfect = 0 if state.minimal else perfect
+    length = chosen - 1 + perfect
     optional = perfect if search.task == FREQUENT else 0
     if state.counting and state.min_len <= length - optional and length <= state.max_len:
         search.tallies[optional] += 1

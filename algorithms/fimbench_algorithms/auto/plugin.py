@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 import fimbench
-from fimbench_algorithms.auto.branch import Branch, Goal, Rows
+from fimbench_algorithms.auto.branch import Branch, Goal
+from fimbench_algorithms.auto.merging import merge_equal_rows
 from fimbench_algorithms.auto.nodes import CLOSED, FREQUENT, MAXIMAL
 from fimbench_algorithms.auto.schedule import search
 from fimbench_algorithms.cubes import count_sets, spell_out
 
-SEARCHES = {"frequent": FREQUENT, "closed": CLOSED, "maximal": MAXIMAL}
+SEARCHES = {"frequent": FREQUENT, "closed": CLOSED, "maximal": MAXIMAL, "generators": FREQUENT}
 
 
-@fimbench.algorithm(tasks=["frequent", "closed", "maximal"], row_weights=True)
+@fimbench.algorithm(tasks=SEARCHES, row_weights=True)
 def auto(
     data: fimbench.Transactions,
     min_count: int,
@@ -29,17 +30,27 @@ def auto(
     """The fast engine, and the default."""
     if data.total < min_count or not len(data.ids):
         return
-    longest = min(max_len or len(data.items), len(data.items))
+    longest, minimal = min(max_len or len(data.items), len(data.items)), task == "generators"
+    # A generator is judged by its subsets, so they are all found, however short, and kept.
+    shortest, tallying = (1, False) if minimal else (min(min_len, longest + 1), counting)
 
     def goal() -> Goal:
+        least, tie_len = min_count, longest
         if bar and bar.count >= min_count:
-            return Goal(SEARCHES[task], bar.count, min_len, longest, bar.length, counting)
-        return Goal(SEARCHES[task], min_count, min_len, longest, longest, counting)
+            least, tie_len = bar.count, bar.length
+        return Goal(SEARCHES[task], least, shortest, longest, tie_len, tallying, minimal)
 
-    items = np.arange(len(data.items), dtype=np.int32)
-    rows = Rows(data.offsets, data.ids, data.row_weights, data.total, len(items))
-    for cubes, counted in search(Branch(rows), goal, threads, progress):
-        if counting:
-            yield counted + (count_sets(cubes, min_len, max_len) if len(cubes) else 0)
-        else:
-            yield from spell_out(data, cubes, items, min_len, longest)
+    def parts() -> Iterator[fimbench.Patterns | int]:
+        items = np.arange(len(data.items), dtype=np.int32)
+        for cubes, counted in search(Branch(merge_equal_rows(data)), goal, threads, progress):
+            if tallying:
+                yield counted + (count_sets(cubes, shortest, max_len) if len(cubes) else 0)
+            else:
+                yield from spell_out(data, cubes, items, shortest, longest, bar)
+
+    if minimal:
+        from fimbench_algorithms.auto.generators import generators_among
+
+        yield generators_among(parts, data)
+    else:
+        yield from parts()

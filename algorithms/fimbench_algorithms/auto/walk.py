@@ -1,6 +1,5 @@
 """The depth-first walk, in steps that can be paused and taken up again."""
 
-import numpy as np
 
 from fimbench.arrays import Array, Ids, Ints
 from fimbench.jit import kernel
@@ -34,8 +33,8 @@ def walk(
     block: Ints,
     limits: Ints,
     table: Ints,
-    occurrences: Ints,
-    touched: Ids,
+    found: Ids,
+    values: Ints,
     ranks: Ids,
     tags: Ids,
 ) -> bool:
@@ -52,9 +51,7 @@ def walk(
         pointer(block),
         len(block),
         pointer(limits),
-        Scratch(
-            pointer(table), pointer(occurrences), pointer(touched), pointer(ranks), pointer(tags)
-        ),
+        Scratch(pointer(table), pointer(found), pointer(values), pointer(ranks), pointer(tags)),
     )
     stack, depth, outcome = pointer(nodes), state.depth, DONE
     while depth >= 0 and state.work > 0 and state.written < full_at:
@@ -75,9 +72,9 @@ def walk(
             report(search, node.chosen + 1, node.perfect, count)
             outcome = DONE
         elif node.form == WORDS:
-            outcome = visit_columns(search, node, below, child, np.bool_(True))
+            outcome = visit_columns(search, node, below, child, True)
         elif node.form == BITMAPS:
-            outcome = visit_columns(search, node, below, child, np.bool_(False))
+            outcome = visit_columns(search, node, below, child, False)
         else:
             outcome = visit_rows(search, node, below, child)
         if outcome == NO_ROOM:

@@ -7,8 +7,6 @@ rows writes one cube and not 2^k sets. A cube with no optional item is just a se
 A cube is a run of int32 words: HEADER, the fixed items, the optional items. Items are ranks.
 """
 
-from typing import NamedTuple
-
 import numpy as np
 
 from fimbench.arrays import Ids, Ints
@@ -52,34 +50,31 @@ def read_shapes(cubes: Ids, shapes: Ints) -> int:
     return found
 
 
-class Batch(NamedTuple):
-    offsets: Ints
-    ids: Ids
-    counts: Ints
-
-
-class Cursor(NamedTuple):
-    """How far `expand` has come."""
-
-    place: Ints  # [the cube's first word, how many optional items are picked, or -1 before it]
-    picks: Ids  # their places among the optional items, rising
-    current: Ids  # the set that they make, as item ids
-
-
 @kernel
-def expand(cubes: Ids, labels: Ids, lengths: tuple[int, int], cursor: Cursor, out: Batch) -> int:
-    """Spells cubes out as sets of item ids within the lengths, until `out` is full.
+def expand(
+    cubes: Ids,
+    labels: Ids,
+    limits: tuple[int, int, int, int],
+    cursor: Ints,
+    scratch: Ids,
+    offsets: Ints,
+    ids: Ids,
+    counts: Ints,
+) -> int:
+    """Spells cubes out as sets of item ids, until the last three arrays are full.
 
-    Returns the number of sets, and leaves `cursor` at the next one.
+    `limits` has the least and the greatest length, then a count and a length as in `fimbench.Bar`.
+    `cursor` has the next cube's place, and how many optional items are picked (-1: not begun).
+    `scratch` has two rows that keep those picks between calls. Returns the number of sets.
     """
-    shortest, longest = lengths
-    picks, current, label = pointer(cursor.picks), pointer(cursor.current), pointer(labels)
-    offsets, ids, counts = pointer(out.offsets), pointer(out.ids), pointer(out.counts)
-    at, picked = cursor.place[0], cursor.place[1]
+    shortest, max_len, bar_count, bar_length = limits
+    picks, current, label = pointer(scratch), pointer(scratch) + scratch.shape[1], pointer(labels)
+    at, picked = cursor[0], cursor[1]
     sets = end = offsets[0] = 0
     while at < len(cubes):
         cube = pointer(cubes) + at
         fixed, optional, count = cube[FIXED], cube[OPTIONAL], cube_count(cube)
+        longest = max_len if count > bar_count else min(max_len, bar_length) * (count == bar_count)
         choices = cube + HEADER + fixed
         if picked < 0:
             picked = 0
@@ -88,12 +83,12 @@ def expand(cubes: Ids, labels: Ids, lengths: tuple[int, int], cursor: Cursor, ou
         while True:
             size = fixed + picked
             if shortest <= size <= longest:
-                if sets == len(out.counts) or end + size + SLACK > len(out.ids):
-                    cursor.place[0], cursor.place[1] = at, picked
+                if sets == len(counts) or end + size + SLACK > len(ids):
+                    cursor[0], cursor[1] = at, picked
                     return sets
-                copy_ids(current, size, ids + end)
+                copy_ids(current, size, pointer(ids) + end)
                 end += size
-                counts[sets], offsets[sets + 1] = count, end
+                pointer(counts)[sets], pointer(offsets)[sets + 1] = count, end
                 sets += 1
             # The next subset in dictionary order that can still reach the shortest length.
             pick = picks[picked - 1] + 1 if picked else 0
@@ -107,5 +102,5 @@ def expand(cubes: Ids, labels: Ids, lengths: tuple[int, int], cursor: Cursor, ou
             picks[picked], current[fixed + picked] = pick, label[choices[pick]]
             picked += 1
         at, picked = at + HEADER + fixed + optional, -1
-    cursor.place[0] = at
+    cursor[0] = at
     return sets

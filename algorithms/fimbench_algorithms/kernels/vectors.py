@@ -107,6 +107,32 @@ def pack(_: Any, target: Any, values: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def where(_: Any, mask: Any, inside: Any, outside: Any) -> Any:
+    """A vector of int64 with one number in the lanes of the mask, and another in the rest."""
+    kind = VectorType(types.int64)
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        choices = (_spread(builder, number, kind.llvm) for number in args[1:])
+        return builder.select(_lanes(builder, args[0], kind.llvm), *choices)
+
+    return kind(types.int64, types.int64, types.int64), generate
+
+
+@intrinsic
+def prefetch(_: Any, source: Any) -> Any:
+    """Asks for memory that will be read soon. Any address will do: nothing is read now."""
+
+    def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
+        at = builder.bitcast(builder.extract_value(args[0], 0), cgutils.voidptr_t)
+        kind = ir.FunctionType(ir.VoidType(), [at.type, I32, I32, I32])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [at, I32(0), I32(3), I32(1)])  # to read, into all caches, as data
+        return context.get_dummy_value()
+
+    return types.none(source), generate
+
+
+@intrinsic
 def popcounts(_: Any, values: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         return _call(builder, "ctpop", values.llvm, values.llvm, args[0])
