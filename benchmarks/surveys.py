@@ -11,6 +11,7 @@ import pandas as pd
 from timing import seconds
 
 import fimbench
+from fimbench.datasets.catalogue import load_table
 from fimbench.surveys.sleep.answers import FREQUENCY, PROBLEM, QUALITY
 
 SHUFFLES = 400
@@ -72,7 +73,7 @@ def shuffled() -> None:
     random = np.random.default_rng(0)
     print(f"| survey | of {SHUFFLES} shuffles, those that report anything |\n|---|--:|")
     for name, table, column, value in (
-        ("sleep", fimbench.dataset("sleep"), "sleep_trouble", "Yes"),
+        ("sleep", load_table("sleep"), "sleep_trouble", "Yes"),
         ("synthetic: 1,000 rows of 30 questions", likert(1000, 30), "ill", "True"),
     ):
         tables = (

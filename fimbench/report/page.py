@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from fimbench.arrays import Array
+from fimbench.io.hints import counted
 from fimbench.itemsets import Itemsets
 from fimbench.patterns import Patterns
 from fimbench.report.page_parts import image, render
@@ -49,13 +50,21 @@ def write_page(result: Result, path: str | PathLike[str]) -> None:
 
 
 def _title(result: Result) -> str:
-    return f"{len(result):,} {result.noun}"
+    return counted(len(result), result.noun.removesuffix("s"))
 
 
 def _best_first(result: Result) -> Result:
+    """An order that the user chose, by `top` or by `sort`, is kept."""
+    for column in result.columns().values():
+        if isinstance(column, np.ndarray) and column.dtype.kind in "if" and _falls(column):
+            return result
     if isinstance(result, Patterns):
         return result.sort("count")
     return result.ranked() if hasattr(result, "ranked") else result
+
+
+def _falls(numbers: Array) -> bool:
+    return bool((numbers[:-1] >= numbers[1:]).all() and (numbers[:-1] > numbers[1:]).any())
 
 
 def _texts(column: Column) -> list[str]:

@@ -12,8 +12,9 @@ from fimbench.associations.contingency import Tables, fisher_p, phi
 from fimbench.errors import FimbenchError, unknown
 from fimbench.itemsets import Itemsets, offsets_of
 from fimbench.surveys import targets
-from fimbench.surveys.cells import Cells, read_cells
+from fimbench.surveys.cells import Cells
 from fimbench.surveys.findings import Factors
+from fimbench.surveys.parsing import read_cells
 from fimbench.surveys.questions import Question, as_question
 from fimbench.surveys.search import Level, search
 from fimbench.surveys.sleep.form import SCORES
@@ -68,7 +69,9 @@ def factors(
     run = partial(search, questions, cases, known, min_count=least)
     most = max(top or 0, MOST_A_LENGTH)
     levels = list(run(max_len=max_len, alpha=thresholds.share(alpha, "alpha"), most=most))
-    inputs = scored.inputs or summands(cells, columns)
+    # An option's blanks were told from its fellow options.
+    fellows = {other.column for other in columns if other.name == cells.name}
+    inputs = scored.inputs | fellows | summands(cells, columns)
     found = _ranked(levels, questions, inputs)[:top]
     found.target, found.files = str(scored.target), table.files
     skipped = f"; {table.rows - rows:,} more rows do not say" * (rows < table.rows)
@@ -136,7 +139,7 @@ def _search_notes(levels: list[Level], inputs: list[str]) -> Iterable[str]:
     if inputs:
         yield (
             f"The target was computed from {listed(map(clipped, dict.fromkeys(inputs)), 7)}. "
-            "Factors that use these are marked in_target and come last: they describe the score, "
+            "Factors that use these are marked in_target and come last: they describe the target, "
             "and do not explain it."
         )
     for length, level in enumerate(levels, 1):

@@ -62,7 +62,7 @@ class _Best:
 
 
 def _take(candidates: Candidates, which: Bools | Ints | slice) -> Candidates:
-    return Candidates(*(column[which] for column in candidates))
+    return Candidates._make(column[which] for column in candidates)
 
 
 def search(

@@ -42,6 +42,8 @@ def load(data: Any, sheet: Any) -> Table:
     """From a path, a DataFrame, or what `fimbench.read` made of a table of answers."""
     if isinstance(data, Transactions):
         frame, files = _unstacked(data.unweighted()), data.files
+    elif isinstance(data, pd.DataFrame) and len(set(map(squeezed, data))) == data.shape[1]:
+        frame, files = data, ()  # spaces are dropped later, from the distinct values alone
     else:
         frame = read_table(data, sheet=sheet)
         files = tuple(find(Path(data))) if isinstance(data, str | PathLike) and data != "-" else ()

@@ -106,9 +106,12 @@ def _equal(target: Target, cells: Cells) -> Bools:
     for wanted in [whole] if whole in values else map(str.strip, whole.split("|")):
         amount = None if wanted in values else number(wanted)
         spelled = wanted if amount is None else cells.spell(amount)
-        if spelled not in values:
+        if spelled in values:
+            meets[values.index(spelled)] = True
+        elif {spelled, *values} <= YES | NO:  # Survived=yes, where the file says 1
+            meets |= _yes(cells) == (spelled in YES)
+        else:
             raise FimbenchError(f"No row has {target.name}={wanted}. {_holds(cells)}")
-        meets[values.index(spelled)] = True
     return meets
 
 

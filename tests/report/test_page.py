@@ -86,6 +86,11 @@ def test_factors_with_their_notes_and_an_infinite_risk(show):
     assert page.locator("tbody td").all_text_contents()[:7] == ["a=y", "20", "1", "0", "∞", "", "∞"]
 
 
+def test_an_order_that_the_user_chose_is_kept(show):
+    rules = fimbench.rules(rows("xy*9, xz*3, yzw*2, w, x*4"), min_count=1).sort("confidence")
+    assert cells(show(rules), 1) == list(map("".join, rules.antecedents))
+
+
 def test_an_empty_result(show):
     page = show(fimbench.mine(rows("x, y"), 1.0))
     assert page.locator("th").all_text_contents() == ["itemset", "count", "support"]

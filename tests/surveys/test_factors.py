@@ -149,6 +149,13 @@ def test_the_terms_of_a_total_are_marked_and_come_last():
     assert "computed from q0, q1, q2." in found.notes[1]
 
 
+def test_a_survey_of_its_own_is_not_taken_for_the_psqi():
+    table, random = noise(500, 10, 2)
+    table["poor_sleep"] = random.random(500) < 0.2 + 0.6 * (table.q4 == 1)
+    found = fimbench.factors(table, "poor_sleep")
+    assert (named(found), found.in_target.tolist()) == ([{"q4=1"}], [False])
+
+
 def test_an_empty_result_has_its_columns_and_names_the_nearest_answer():
     table, random = noise(100, 5, 2)
     found = fimbench.factors(table.assign(ill=random.random(100) < 0.5), "ill")

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from fimbench import FimbenchError
 from fimbench.surveys import targets
 from fimbench.surveys.binning import find_edges
-from fimbench.surveys.cells import read_cells
+from fimbench.surveys.parsing import read_cells
 from fimbench.surveys.questions import as_question
 from fimbench.surveys.tables import load
 
@@ -32,6 +32,12 @@ def test_fractions_thousands_and_words_among_numbers():
     assert list(answers(x=np.arange(400) / 100)) == ["x<1", "x=1 to <2", "x=2 to <3", "x>=3"]
     pay = [f"{100 * at:,}" for at in range(20)] * 3
     assert answers(x=[*pay, "Refused", "n/a"]) == {"x<1000": 30, "x>=1000": 30, "x=Refused": 1}
+
+
+def test_a_long_column_is_read_like_a_short_one():
+    cells = [*(f"{at / 100}" for at in range(400)), "N/A", None]
+    assert answers(x=cells * 20) == {label: 20 * rows for label, rows in answers(x=cells).items()}
+    assert answers(x=[*cells * 20, "Refused"])["x=Refused"] == 1
 
 
 def test_a_crowd_at_zero_gets_its_own_range():
@@ -67,8 +73,10 @@ def test_a_list_of_ticks_is_split(mark):
         ["Car (own, hired)"],
     ]
     assert answers(x=[*map(mark.join, lists), "Bus", None]) == {
-        "x=Bus": 4, "x!=Bus": 1,
-        "x=Car (own, hired)": 3, "x!=Car (own, hired)": 2,
+        "x=Bus": 4,
+        "x!=Bus": 1,
+        "x=Car (own, hired)": 3,
+        "x!=Car (own, hired)": 2,
     }
 
 
@@ -143,6 +151,7 @@ def outcome(target):
         ("Age=65.0", "nynn"),
         ("BMI>30?", "ynn?"),
         ("BMI>30?=no", "nyy?"),
+        ("BMI>30?=1", "ynn?"),
         ("Income=>50K", "nyyn"),
         ("Income=<=50K", "ynny"),
     ],

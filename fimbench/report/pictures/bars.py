@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from fimbench.arrays import Ints
+from fimbench.io.hints import counted
 from fimbench.patterns import Patterns
 from fimbench.report.pictures import canvas
 from fimbench.report.pictures.canvas import ACCENT, MOST_ROWS, WARM, phrase, shorten, some_of
@@ -19,7 +20,7 @@ def items(data: Transactions) -> Figure:
     counts = data.item_counts()
     if not len(top := np.argsort(-counts, kind="stable")[:MOST_ROWS]):
         return canvas.message("No items")
-    title = f"Most frequent: {some_of(len(top), len(counts), 'items')}"
+    title = f"Most frequent: {some_of(len(top), len(counts), 'item')}"
     return _shares(title, [shorten(data.items[item]) for item in top], counts[top], data.total)
 
 
@@ -28,8 +29,8 @@ def itemsets(patterns: Patterns) -> Figure:
     longer = patterns.sets.lengths > 1
     shown = patterns[longer] if longer.any() else patterns
     top = shown.top(MOST_ROWS)
-    noun = "itemsets of two or more items" if len(shown) < len(patterns) else "itemsets"
-    title = f"Most frequent: {some_of(len(top), len(shown), noun)}"
+    title = f"Most frequent: {some_of(len(top), len(shown), 'itemset')}"
+    title += " of two or more items" * (len(shown) < len(patterns))
     return _shares(title, list(map(phrase, top.sets)), top.counts, patterns.rows)
 
 
@@ -43,7 +44,7 @@ def _shares(title: str, labels: Sequence[str], counts: Ints, rows: int) -> Figur
 
 
 def lengths(patterns: Patterns) -> Figure:
-    figure, axes = canvas.canvas(f"{len(patterns):,} itemsets by length", 3.2)
+    figure, axes = canvas.canvas(f"{counted(len(patterns), 'itemset')} by length", 3.2)
     axes.bar(*np.unique(patterns.sets.lengths, return_counts=True), color=ACCENT)
     _label_counts(axes, "items in the set", "itemsets")
     return figure
@@ -51,8 +52,8 @@ def lengths(patterns: Patterns) -> Figure:
 
 def psqi_totals(scores: Result) -> Figure:
     totals, poor = (np.asarray(scores.column(name)) for name in ("PSQI", "poor_sleep"))
-    scored = np.count_nonzero(~np.isnan(totals))
-    figure, axes = canvas.canvas(f"PSQI: {some_of(scored, len(scores), 'records')} scored", 3.6)
+    scored = int(np.isfinite(totals).sum())
+    figure, axes = canvas.canvas(f"PSQI: {some_of(scored, len(scores), 'record')} scored", 3.6)
     for value, label, colour in ((0, "good sleep", ACCENT), (1, "poor sleep", WARM)):
         if len(group := totals[poor == value]):
             label += f" ({len(group) / scored:.0%})"
@@ -63,8 +64,8 @@ def psqi_totals(scores: Result) -> Figure:
     return figure
 
 
-def _label_counts(axes: Axes, across: str, counted: str) -> None:
-    axes.set(xlabel=across, ylabel=counted)
+def _label_counts(axes: Axes, across: str, up: str) -> None:
+    axes.set(xlabel=across, ylabel=up)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1, steps=[1, 2, 5]))
         axis.set_major_formatter("{x:,.0f}")

@@ -10,6 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 
+from fimbench.io.hints import counted
+
 INK, FAINT, LINE, ACCENT, WARM = "#1f2933", "#7b8794", "#e0e4e8", "#1f6fb2", "#c8553d"
 WIDTH = 9.5  # inches
 LINE_HEIGHT = 0.16  # inches, for a line of a label
@@ -68,8 +70,7 @@ def annotate_rows(axes: Axes, texts: Sequence[str], heading: str) -> None:
     right.set_yticks(range(len(texts)), texts, color=INK, **as_text())
     right.tick_params(length=0)
     right.spines[:].set_visible(False)
-    above = {"xycoords": "axes fraction", "textcoords": "offset points", "fontsize": 9}
-    axes.annotate(heading, (1, 1), (4, 2), color=FAINT, **above)
+    axes.annotate(heading, (1, 1), (4, 2), "axes fraction", "offset points", color=FAINT, size=9)
 
 
 def percent(share: float, _: object = None) -> str:
@@ -83,7 +84,7 @@ def message(text: str) -> Picture:
 
 
 def some_of(shown: int, total: int, noun: str) -> str:
-    return f"{shown} of {total:,} {noun}" if shown < total else f"{total:,} {noun}"
+    return f"{shown:,} of " * (shown < total) + counted(total, noun)
 
 
 def shorten(label: Hashable, letters: int = LETTERS) -> str:

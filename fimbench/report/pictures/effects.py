@@ -20,7 +20,7 @@ def forest(factors: "Factors") -> Figure:
         np.asarray(top.column(name))
         for name in ("rate", "rate_without", "relative_risk", "risk_low", "risk_high")
     )
-    title = f"What goes with {shorten(top.target)}: {some_of(len(top), len(factors), 'factors')}"
+    title = f"What goes with {shorten(top.target)}: {some_of(len(top), len(factors), 'factor')}"
     figure, axes = canvas.listing(title, list(map(phrase, top.sets)), margin=1.4)
     # Where nobody without the factor has the outcome, the ratio is infinite and has no interval.
     bounded = np.isfinite(high)
@@ -53,7 +53,7 @@ def bases(patterns: "FuzzyPatterns") -> Figure:
         gap = " " if len(lacking + also) < canvas.LETTERS else "\n"
         groups.setdefault(f"has {phrase(base, 46, 2)}", []).append((at, lacking + gap + also))
     lines = [line for base, members in groups.items() for line in [(-1, base), *members]]
-    title = f"Bases and their effects: {some_of(len(top), len(patterns), 'patterns')}"
+    title = f"Bases and their effects: {some_of(len(top), len(patterns), 'pattern')}"
     figure, axes = canvas.listing(title, [text.strip() for _, text in lines], margin=1.4)
     places = np.array([at for at, _ in lines])
     for row in np.flatnonzero(places < 0).tolist():

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
 from fimbench.arrays import Array, Bools, Floats
+from fimbench.io.hints import counted
 from fimbench.itemsets import Itemsets
 from fimbench.report.pictures import canvas
 from fimbench.report.pictures.canvas import FAINT, LINE, MOST_ROWS, as_text, phrase, some_of
@@ -28,7 +29,7 @@ Labels = tuple[Hashable, ...]
 
 def scatter(rules: "Rules") -> Figure:
     support, confidence, lift = _measures(rules, "support", "confidence", "lift")
-    figure, axes = canvas.canvas(f"{len(rules):,} rules")
+    figure, axes = canvas.canvas(counted(len(rules), "rule"))
     is_wide = support.max() > 30 * support.min()
     cells = _cells(np.log(support) if is_wide else support) * (GRID + 1) + _cells(confidence)
     highest = np.zeros((GRID + 1) ** 2)
@@ -53,7 +54,7 @@ def matrix(rules: "Rules") -> Figure:
     shown = rules[_among(rules.consequents, columns)]
     shown = shown[_among(shown.antecedents, rows)]
     columns = _places(filter(set(shown.consequents).__contains__, columns))
-    title = f"If (row), then (column): {some_of(len(shown), len(rules), 'rules')}"
+    title = f"If (row), then (column): {some_of(len(shown), len(rules), 'rule')}"
     figure, axes = canvas.listing(title + "; larger is more confident", list(map(phrase, rows)), 3)
     headings = [phrase(labels, 34, 2) for labels in columns]
     axes.set_xticks(range(len(columns)), headings, rotation=90, **as_text())
@@ -76,7 +77,7 @@ def graph(rules: "Rules") -> Figure:
     shown = shown[sorted(range(len(sets)), key=lambda at: str(sets[at]))]
     heights = (np.arange(len(shown)) + 0.5) / len(shown)
     left, right = (_heights(side, heights) for side in (shown.antecedents, shown.consequents))
-    title = f"If (left), then (right): {some_of(len(shown), len(rules), 'rules')}"
+    title = f"If (left), then (right): {some_of(len(shown), len(rules), 'rule')}"
     height = 1.3 + canvas.height_of([""] * max(len(left), len(right), len(shown)))
     figure, axes = canvas.canvas(title + "; larger is more confident", height)
     for x, side, items in ((0, shown.antecedents, left), (1, shown.consequents, right)):

@@ -87,6 +87,14 @@ def find_columns(names: Sequence[str], given: Mapping[str, str] | None) -> dict[
     return found
 
 
+def has_questions(found: Mapping[str, list[str]]) -> bool:
+    return all(key in found for key in QUESTIONS if key not in OPTIONAL)
+
+
+def has_components(found: Mapping[str, list[str]]) -> bool:
+    return all(len(found.get(key, ())) == 1 for key in COMPONENTS)
+
+
 def words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 

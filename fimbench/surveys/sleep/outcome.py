@@ -27,6 +27,9 @@ def prepare(table: Table, target: Target, given: Mapping[str, str] | None) -> Sc
         target = Target(form.TOTAL, ">", str(POOR_ABOVE))
     keys = form.COMPONENTS.get(target.name, ("", found))[1]
     inputs = {column for key in keys for column in found.get(key, ())}
+    if not form.has_questions(found) and not form.has_components(found):
+        # Any survey may have a Q1, or ask for the hours of sleep.
+        inputs = {column for column in inputs if "psqi" in column.casefold()}
     if target.name not in table.columns and len(found.get(target.name, ())) == 1:
         target = target._replace(name=found[target.name][0])
     if target.name in table.columns:

@@ -76,8 +76,7 @@ def psqi(
 
 def score(table: Table, found: Mapping[str, list[str]], option: str) -> tuple[Sheet, Floats]:
     """The answers that were read, and their components. `option` is how users name columns."""
-    has_answers = all(key in found for key in form.QUESTIONS if key not in form.OPTIONAL)
-    if not has_answers and all(len(found.get(key, ())) == 1 for key in form.COMPONENTS):
+    if form.has_components(found) and not form.has_questions(found):
         sheet = Sheet(table, {key: found[key][0] for key in form.COMPONENTS}, option)
         return sheet, np.column_stack(list(sheet.values.values()))
     sheet = Sheet(table, form.question_columns(found, option), option)
@@ -88,7 +87,7 @@ def summed(components: Floats) -> dict[str, Floats]:
     """Every score by its name."""
     total = components.sum(axis=1)
     named = dict(zip(form.COMPONENTS, components.T, strict=True))
-    return {**named, form.TOTAL: total, form.POOR: passed(total, POOR_ABOVE)}
+    return {form.TOTAL: total, form.POOR: passed(total, POOR_ABOVE), **named}
 
 
 def _components(q: Mapping[str, Floats], efficiency: Floats) -> Floats:

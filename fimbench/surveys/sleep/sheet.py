@@ -13,14 +13,16 @@ from fimbench.surveys.tables import Table, clipped, is_blank, listed
 
 LONGEST_IN_BED = 16  # hours; more is nearly always am and pm mixed up
 TELLING_ROWS = 20  # enough for a column's values to show how it is coded
+Reader = Callable[[str], float | None]
 _OFTEN = answers.Scale(answers.FREQUENCY)
-_TYPED: dict[str, Callable[[str], float | None]] = {
+_TYPED: dict[str, Reader] = {
     "q1": answers.bed_time,
     "q2": answers.minutes_to_sleep,
     "q3": answers.rising_time,
     "q4": answers.hours_slept,
 }
-_READERS = _TYPED | {
+_READERS: dict[str, Reader] = {
+    **_TYPED,
     "q5j_comment": len,
     "q6": answers.Scale(answers.QUALITY),
     "q9": answers.Scale(answers.PROBLEM),
