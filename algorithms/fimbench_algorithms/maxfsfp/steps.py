@@ -11,10 +11,10 @@ from fimbench.fuzzy import FuzzyPatterns
 from fimbench.severity import Severity
 from fimbench_algorithms.kernels.fsfp.branches import Branches, all_rows_as_branch, branches_of
 from fimbench_algorithms.kernels.fsfp.index import index_rows
-from fimbench_algorithms.kernels.fsfp.mining import Miner
 from fimbench_algorithms.kernels.fsfp.state import Found, Goal
 from fimbench_algorithms.kernels.recode import rank_items, recode
 from fimbench_algorithms.maxfsfp.limits import ABOVE, BELOW, Limits
+from fimbench_algorithms.maxfsfp.miner import Miner
 
 
 class Steps:

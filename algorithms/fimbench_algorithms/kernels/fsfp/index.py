@@ -21,6 +21,7 @@ from fimbench_algorithms.kernels.recode import ROWS_A_STEP
 from fimbench_algorithms.kernels.vectors import LANES, load, store
 
 RARE = 128  # an item in fewer than one of this many rows gets a list: memory follows occurrences
+FREE_WORDS = 1 << 16  # but this much is spent on columns in any case
 
 
 class Index(NamedTuple):
@@ -37,7 +38,9 @@ class Index(NamedTuple):
 
 def index_rows(offsets: Ints, ranks: Ids, counts: Ints) -> Index:
     rows = len(offsets) - 1
-    common, words = counts * RARE >= rows, words_for(max(rows, 1))
+    words = words_for(max(rows, 1))
+    common = counts * RARE >= rows
+    common[: FREE_WORDS // words] = True
     n_columns, listed = int(np.count_nonzero(common)), np.where(common, 0, counts)
     # Each end starts at the beginning of its list, and moves as the list is filled.
     ends = np.concatenate(([0], np.cumsum(listed) - listed))

@@ -1,34 +1,23 @@
 """Finds the maximal sets of each of some branches, in steps that return to Python."""
 
-from collections.abc import Iterator
 from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
-from fimbench.arrays import Ints
 from fimbench.jit import inline, kernel, routine
 from fimbench.jit.pointers import pointer
+from fimbench_algorithms.kernels.fsfp.array import fill_array, tabulate
 from fimbench_algorithms.kernels.fsfp.branches import Branches
 from fimbench_algorithms.kernels.fsfp.index import Index, all_rows, split
 from fimbench_algorithms.kernels.fsfp.judge import low_of, report
-from fimbench_algorithms.kernels.fsfp.rowsets import add, aligned, whole_vectors, words_for
+from fimbench_algorithms.kernels.fsfp.rowsets import add, whole_vectors
 from fimbench_algorithms.kernels.fsfp.search import start, step
-from fimbench_algorithms.kernels.fsfp.state import NODE, STATE, Found, Goal, Search
-from fimbench_algorithms.kernels.fsfp.tree import (
-    TREE_NODE,
-    Tree,
-    condition,
-    fill_array,
-    plant,
-    tabulate,
-)
+from fimbench_algorithms.kernels.fsfp.state import Found, Goal, Search, Tree
+from fimbench_algorithms.kernels.fsfp.tree import condition, plant
 from fimbench_algorithms.kernels.vectors import LANES
 
 WORK_A_STEP = 1 << 28  # in words of bits counted, or the like: some hundredths of a second
-SETS_A_BATCH = 1 << 14
-FIRST_ROOM = 1 << 12
-GROWING = ("arena", "masks", "kept")
 ARENA_FULL, MASKS_FULL, KEPT_FULL, PAUSED, DONE = range(5)
 
 
@@ -39,87 +28,8 @@ class Costs(NamedTuple):
     climbing: float  # past one node of a tree
 
 
-COSTS = Costs(reading=16.0, climbing=80.0)
-
-
-class Miner:
-    """The memory for one search at a time. `counts` are the items', and `longest` a row's most."""
-
-    def __init__(self, index: Index, counts: Ints, longest: int, goal: Goal) -> None:
-        self.index, self.goal, self.longest = index, goal, longest
-        items, occurrences = len(counts) + 1, len(index.ranks)
-        last_kept, n_kept, places, tally, array, header = np.zeros((6, items), np.int64)
-        members, picked, planted, n_links, touched = np.empty((5, items), np.int32)
-        self.search = Search(
-            np.zeros(1, STATE)[0],
-            np.zeros(longest + 2, NODE),
-            *(aligned(FIRST_ROOM) for _ in GROWING),
-            *(last_kept, n_kept, members, places, picked),
-            blank=np.zeros(index.words, np.int64),
-            spare=aligned(max(index.words, int(counts[index.n_columns :].max(initial=0)))),
-        )
-        # These are sized for the worst case; only the pages that get used cost memory.
-        self.tree = Tree(
-            *(aligned(index.words), array[:-1], planted, header, n_links),
-            links=np.empty(occurrences, np.int32),
-            leaves=np.empty(len(index.offsets), np.int64),
-            nodes=np.empty(occurrences + 1, TREE_NODE),
-            children=np.empty(2 << len(index.offsets).bit_length(), np.int32),
-            tally=tally,
-            touched=touched,
-            columns=aligned(
-                int((np.arange(1, items) * words_for(counts)).max(initial=occurrences))
-            ),
-        )
-
-    @property
-    def candidates(self) -> int:
-        return int(self.search.state["candidates"])
-
-    def mine(self, branches: Branches) -> Iterator[tuple[Found, float]]:
-        """Batches of maximal sets, each with the share of the work that is done."""
-        state, status, done = self.search.state, PAUSED, 0.0
-        state["branch"] = state["depth"] = -1
-        while status != DONE:
-            out, state["found"], state["work"] = self._room(), 0, 0
-            while (status := self._advance(branches, out)) < PAUSED:
-                self._grow(GROWING[status])
-            found = int(state["found"])
-            offsets = out.offsets[: found + 1]
-            reached = (state["branch"] + self._share()) / max(len(branches.counts), 1)
-            done = 1.0 if status == DONE else max(done, float(reached))
-            yield (
-                Found(offsets, out.ranks[: offsets[-1]], *(part[:found] for part in out[2:])),
-                done,
-            )
-
-    def _advance(self, branches: Branches, out: Found) -> int:
-        return _advance(self.index, self.goal, branches, self.search, self.tree, COSTS, out)
-
-    def _room(self) -> Found:
-        offsets, *numbers = np.empty((4, SETS_A_BATCH + 1), np.int64)
-        offsets[0] = 0
-        ranks = np.empty(8 * SETS_A_BATCH + self.longest, np.int32)
-        return Found(offsets, ranks, *numbers, np.empty((SETS_A_BATCH, 3)))  # type: ignore[call-arg]
-
-    def _grow(self, name: str) -> None:
-        old = getattr(self.search, name)
-        new = aligned(4 * len(old))
-        new[: len(old)] = old
-        self.search = self.search._replace(**{name: new})  # type: ignore[arg-type]
-
-    def _share(self) -> float:
-        """How far the current branch has come, as if siblings took equally long."""
-        state, share = self.search.state, 0.0
-        for node in self.search.nodes[: max(state["depth"], 0)][::-1]:
-            share = (node["next_child"] - 1 + share) / node["n_children"]
-        if state["in_tree"]:
-            share = max(state["planted"] - state["waiting"] - 1 + share, 0) / state["planted"]
-        return float(share)
-
-
 @kernel
-def _advance(
+def advance(
     index: Index,
     goal: Goal,
     branches: Branches,
@@ -218,9 +128,9 @@ def _search_branch(index: Index, goal: Goal, search: Search, tree: Tree, costs: 
     by_index = n * n * index.words if tree.planted[n - 1] < index.n_columns else inf
     by_copy = n * n * words + reading if (n + 1) * words <= len(tree.columns) else inf
     by_tree = costs.climbing * occurrences * (5 + occurrences / state.rows) + reading
-    state.on_index = by_index <= min(by_copy, by_tree)
+    state.on_index = by_index < min(by_copy, by_tree)
     state.work += min(by_index, by_copy, by_tree)
-    if by_tree < min(by_index, by_copy):
+    if by_tree <= min(by_index, by_copy):
         plant(index, tree, state.rows)
         state.in_tree, state.planted, state.waiting = True, n, n
         return

@@ -12,19 +12,15 @@ import numpy as np
 
 from fimbench.arrays import Ints
 from fimbench.jit import inline
-from fimbench.jit.bits import popcount
 from fimbench.jit.pointers import Pointer, pointer
 from fimbench.ragged import sort_distinct
 from fimbench_algorithms.kernels.fsfp.index import Index
 from fimbench_algorithms.kernels.fsfp.judge import (
     REJECTED,
-    TOO_COMMON,
     best_mean,
     low_of,
     out_of_band,
-    pick,
     reaches_floor,
-    report,
     verdict,
 )
 from fimbench_algorithms.kernels.fsfp.rowsets import (
@@ -37,8 +33,7 @@ from fimbench_algorithms.kernels.fsfp.rowsets import (
     whole_vectors,
 )
 from fimbench_algorithms.kernels.fsfp.state import ITEM, Found, Goal, Search
-
-NO_KEY = -1
+from fimbench_algorithms.kernels.fsfp.stored import NO_KEY, choose_key, focus, store_key
 
 
 class _Parts(NamedTuple):
@@ -89,7 +84,7 @@ def step(index: Index, goal: Goal, search: Search, columns: Ints, out: Found) ->
         _descend(goal, search, pointer(columns), node)
     else:
         if node.own_overall != REJECTED:
-            _store(goal, search, node, out)
+            store_key(goal, search, node, _parts(search, node.at).key, out)
         search.state.depth -= 1
 
 
@@ -100,7 +95,7 @@ def _open(index: Index, goal: Goal, search: Search, columns: Pointer, node: Any)
     n, least = _count_tail(goal, search, columns, node, own, trial.tail)
     if node.count < least:
         return
-    covered = _choose_key(search, node, trial.tail, n, trial.key, own.key)
+    covered = choose_key(search, node, trial.tail, n, trial.key, own.key)
     if covered == n or (
         not state.crisp and out_of_band(index, goal, search, own.head, node.count, trial.tail, n)
     ):
@@ -143,30 +138,6 @@ def _count_tail(
             tail[n] = tail[at]
             n += tail[n] >> 32 >= least
     return n, least
-
-
-@inline
-def _choose_key(
-    search: Search, node: Any, tail: Pointer, n: int, wanted: Pointer, key: Pointer
-) -> int:
-    """Takes the stored set that has most of the tail as the key, and returns how much it has."""
-    width, covered, best = search.state.width, NO_KEY, 0
-    clear(key, width)
-    clear(wanted, width)
-    for at in range(n):
-        add(wanted, tail[at] & ITEM)
-    masks = pointer(search.masks)
-    for stored in range(node.first_mask, search.state.n_masks):
-        shared = 0
-        for word in range(width):
-            shared += popcount(masks[stored * width + word] & wanted[word])
-        if shared > covered:
-            covered, best = shared, stored
-            if covered == n:
-                break
-    if covered != NO_KEY:
-        copy(masks + best * width, width, key)
-    return covered
 
 
 @inline
@@ -222,53 +193,9 @@ def _descend(goal: Goal, search: Search, columns: Pointer, node: Any) -> None:
     child.at, child.count, child.next_child = _end(search, node.at, node.n_tail), entry >> 32, -1
     child.size, child.low = node.size + 1, node.low + low_of(goal, search, member)
     child.n_tail = node.n_tail - node.next_child
-    child.first_mask = _focus(search, node.first_mask, member)
+    child.first_mask = focus(search, node.first_mask, member)
     own, column = _parts(search, child.at), columns + pointer(search.places)[member]
     narrow(parent.rows, column, state.words, own.rows)
     copy(parent.head, state.width, own.head)
     add(own.head, member)
     copy(parent.tail + node.next_child, child.n_tail, own.tail)
-
-
-@inline
-def _focus(search: Search, first: int, member: int) -> int:
-    """Moves the stored sets that hold a member to the end, and returns where they start.
-
-    Whatever is stored next lands there too, and so is seen by the node and all its ancestors.
-    """
-    masks, width, boundary = pointer(search.masks), search.state.width, search.state.n_masks
-    search.state.work += 8 * (boundary - first)
-    for stored in range(boundary - 1, first - 1, -1):
-        mask = masks + stored * width
-        if has(mask, member):
-            boundary -= 1
-            other = masks + boundary * width
-            for word in range(width):
-                mask[word], other[word] = other[word], mask[word]
-    return boundary
-
-
-@inline
-def _store(goal: Goal, search: Search, node: Any, out: Found) -> None:
-    """Stores the set of the node's probe, unless a child found one that holds it."""
-    state, masks, key = search.state, pointer(search.masks), _parts(search, node.at).key
-    # Where counts alone decide, a greedy probe cannot be outgrown.
-    for stored in range(node.first_mask, 0 if state.crisp else state.n_masks):
-        outside = 0
-        for word in range(state.width):
-            outside |= key[word] & ~masks[stored * state.width + word]
-        if not outside:
-            return
-    copy(key, state.width, masks + state.n_masks * state.width)
-    state.n_masks += 1
-    size = pick(search, key)
-    if node.own_overall != TOO_COMMON:
-        report(goal, search, size, node.own_count, node.own_overall, out)
-    if state.in_tree:
-        search.kept[state.kept_end] = size
-        for at in range(size):
-            item = search.picked[at]
-            search.kept[state.kept_end + 1 + at] = search.last_kept[item] << 32 | item
-            search.last_kept[item] = state.kept_end
-            search.n_kept[item] += 1
-        state.kept_end += size + 1

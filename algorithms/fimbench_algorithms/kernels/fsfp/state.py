@@ -52,10 +52,31 @@ class Search(NamedTuple):
     spare: Ints
 
 
+class Tree(NamedTuple):
+    """The current branch: its part of the FSFP-array and of the FSFP-tree."""
+
+    rows: Ints  # the branch's rows, as bits
+    array: Ints  # the branch's row of the FSFP-array; 0 for an item that is left out
+    planted: Ids  # the items that are not
+    header: Ints  # where each item's node-links start
+    n_links: Ids
+    links: Ids
+    leaves: Ints  # `count << 32 | parent` for each node of one item, and room for a copy
+    nodes: Array  # of TREE_NODE
+    children: Ids  # a hash table of the nodes, by parent and item
+    tally: Ints  # for each item, 0 between uses
+    touched: Ids
+    gathered: Ids  # the items of some of the rows
+    owners: Ids  # for each of those, the number of its row within the branch
+    columns: Ints  # of the current table
+
+
 def _record(integers: str, floats: str) -> np.dtype[np.void]:
     kinds = {np.int64: integers, np.float64: floats}
     return np.dtype([(name, kind) for kind, names in kinds.items() for name in names.split()])
 
+
+TREE_NODE = np.dtype([(name, np.int32) for name in ("item", "parent", "count")])
 
 STATE = _record(
     integers="""

@@ -1,88 +1,22 @@
-"""The FSFP-array (Section 3.3), and the FSFP-tree below a core node (Section 3.2).
+"""The FSFP-tree below a core node (Section 3.2).
 
-The array has a row for each branch and a cell for each item outside the base; only the row of the
-current branch is held. The items that pass are planted as a prefix tree, the most frequent first.
-An item's node-links then give its conditional database, which becomes a table for the search.
+The items that the FSFP-array kept are planted as a prefix tree, the most frequent first. An item's
+node-links then give its conditional database, which becomes a table for the search.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
-from fimbench.arrays import Array, Ids, Ints
 from fimbench.jit import inline, routine
 from fimbench.jit.bits import bit_length, lowest_bit
 from fimbench.jit.pointers import Pointer, pointer
 from fimbench.ragged import sort_distinct
 from fimbench_algorithms.kernels.fsfp.index import Index
-from fimbench_algorithms.kernels.fsfp.rowsets import (
-    add,
-    add_run,
-    clear,
-    count_common,
-    whole_vectors,
-)
-from fimbench_algorithms.kernels.fsfp.state import ITEM, Search
+from fimbench_algorithms.kernels.fsfp.rowsets import add_run, clear, copy, whole_vectors
+from fimbench_algorithms.kernels.fsfp.state import ITEM, Search, Tree
+from fimbench_algorithms.kernels.fsfp.stored import recall
 
-TREE_NODE = np.dtype([(name, np.int32) for name in ("item", "parent", "count")])
 CORE = 0  # the node above all paths
 SCATTER = -0x61C8864680B583EB  # 2^64 / the golden ratio, for hashing
-WORDS_AN_OCCURRENCE = 8  # words of bits that are counted in the time that reading one item takes
-
-
-class Tree(NamedTuple):
-    rows: Ints  # the branch's rows, as bits
-    array: Ints  # the branch's row of the FSFP-array; 0 for an item that is left out
-    planted: Ids  # the items that are not
-    header: Ints  # where each item's node-links start
-    n_links: Ids
-    links: Ids
-    leaves: Ints  # `count << 32 | parent` for each node of one item
-    nodes: Array
-    children: Ids  # a hash table of the nodes, by parent and item
-    tally: Ints  # for each item, 0 between uses
-    touched: Ids
-    columns: Ints  # of the current table
-
-
-@routine
-def fill_array(index: Index, tree: Tree, count: int) -> None:
-    """Counts every item in the branch: by columns or by rows, whichever reads less."""
-    array, rows, n_items = pointer(tree.array), pointer(tree.rows), len(tree.array)
-    occurrences = count * len(index.ranks) / (len(index.offsets) - 1)
-    if index.n_columns == n_items and len(index.columns) <= WORDS_AN_OCCURRENCE * occurrences:
-        for item in range(n_items):
-            column = pointer(index.columns) + item * index.words
-            array[item] = count_common(rows, column, index.words)
-        return
-    clear(array, n_items)
-    offsets, ranks = pointer(index.offsets), pointer(index.ranks)
-    for word in range(index.words):
-        bits = rows[word]
-        while bits:
-            row, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
-            for at in range(offsets[row], offsets[row + 1]):
-                array[ranks[at]] += 1
-
-
-@routine
-def tabulate(index: Index, tree: Tree, search: Search, n: int) -> None:
-    """Copies the branch's rows to a table: a column of all of them, then the members' columns."""
-    offsets, ranks, places = pointer(index.offsets), pointer(index.ranks), pointer(tree.tally)
-    columns, count = pointer(tree.columns), 0
-    clear(columns, (n + 1) * search.state.words)
-    for member in range(n):
-        places[search.members[member]] = search.places[member]
-    for word in range(index.words):
-        bits = tree.rows[word]
-        while bits:
-            row, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
-            for at in range(offsets[row], offsets[row + 1]):
-                add(columns + places[ranks[at]], count)  # other items land in the first column
-            count += 1
-    add_run(columns, np.int64(0), count)
-    for member in range(n):
-        places[search.members[member]] = 0
 
 
 @routine
@@ -156,7 +90,7 @@ def condition(tree: Tree, search: Search, item: int) -> int:
     add_run(pointer(tree.columns) + last * state.words, np.int64(0), tree.array[item])
     if last:
         _draw_paths(tree, n_leaves, state.words)
-    _recall(search, item, tally)
+    recall(search, item, tally)
     for member in range(last + 1):
         tally[members[member]] = 0
     return last
@@ -164,11 +98,12 @@ def condition(tree: Tree, search: Search, item: int) -> int:
 
 @inline
 def _follow_links(tree: Tree, item: int) -> int:
-    """Lists an item's nodes in `leaves`. In a loop of their own, the cache misses overlap."""
-    links, n = pointer(tree.links) + tree.header[item], tree.n_links[item]
-    for at in range(n):
+    """Lists those of an item's nodes that have an item above them in `leaves`."""
+    links, n = pointer(tree.links) + tree.header[item], 0
+    for at in range(tree.n_links[item]):
         leaf = tree.nodes[np.uint32(links[at])]
-        pointer(tree.leaves)[at] = np.int64(leaf.count) << 32 | leaf.parent
+        pointer(tree.leaves)[n] = np.int64(leaf.count) << 32 | leaf.parent
+        n += leaf.parent != CORE
     return n
 
 
@@ -176,17 +111,21 @@ def _follow_links(tree: Tree, item: int) -> int:
 def _frequent_ancestors(tree: Tree, search: Search, n_leaves: int) -> int:
     """Lists the items that are often enough above the leaves as the first members."""
     tally, touched = pointer(tree.tally), pointer(tree.touched)
-    n_touched = climbed = 0
-    for at in range(n_leaves):
-        leaf = pointer(tree.leaves)[at]
-        above, count = leaf & ITEM, leaf >> 32
-        while above != CORE:
-            node = tree.nodes[np.uint32(above)]
+    climbers, n, n_touched = pointer(tree.leaves) + n_leaves, n_leaves, 0
+    copy(pointer(tree.leaves), n_leaves, climbers)
+    # All paths climb one level at a time: no load waits for another, and no branch is a guess.
+    while n:
+        search.state.work += 64 * n
+        climbing, n = n, 0
+        for at in range(climbing):
+            climber = climbers[at]
+            node = tree.nodes[climber & ITEM]
             item, above = node.item, node.parent
             touched[n_touched], before = item, tally[item]
-            tally[item] = before + count
-            n_touched, climbed = n_touched + (before == 0), climbed + 1
-    search.state.work += 64 * climbed
+            tally[item] = before + (climber >> 32)
+            n_touched += before == 0
+            climbers[n] = climber & ~ITEM | above
+            n += above != CORE
     frequent = 0
     for at in range(n_touched):
         other = touched[frequent] = touched[at]
@@ -209,18 +148,3 @@ def _draw_paths(tree: Tree, n_leaves: int, words: int) -> None:
             if member >= 0:
                 add_run(pointer(tree.columns) + member * words, start, stop)
         start = stop
-
-
-@inline
-def _recall(search: Search, item: int, places: Pointer) -> None:
-    """Makes a mask of each kept set that holds the item. `places` has each member's, plus 1."""
-    state, kept, link = search.state, pointer(search.kept), search.last_kept[item]
-    state.n_masks = search.n_kept[item]
-    clear(pointer(search.masks), state.n_masks * state.width)
-    for stored in range(state.n_masks):
-        cells = kept + link
-        for at in range(1, cells[0] + 1):
-            other = cells[at] & ITEM
-            link = cells[at] >> 32 if other == item else link
-            if places[other]:
-                add(pointer(search.masks) + stored * state.width, places[other] - 1)
