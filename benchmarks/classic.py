@@ -17,14 +17,14 @@ from fimbench_algorithms.peers.calling import id_rows
 
 # The thresholds for (frequent sets, maximal sets, the level-wise algorithms).
 COUNTS = {
-    "chess": (800, 1000, 1600),
+    "chess": (800, 1000, 2000),
     "connect": (20_000, 15_000, 45_000),
     "mushroom": (20, 20, 100),
-    "accidents-first10000": (800, 1000, 2000),
+    "accidents-first10000": (800, 1000, 3500),
     "retail": (4, 5, 20),
-    "kosarak-first25000": (22, 12, 30),
+    "kosarak-first25000": (22, 12, 35),
     "T10I4D100K": (3, 10, 100),
-    "T40I10D100K-first10000": (30, 50, 100),
+    "T40I10D100K-first10000": (30, 50, 120),
 }
 # For each algorithm: its task, its threshold in COUNTS, and what it is set against.
 CONTESTS = {

@@ -1,8 +1,10 @@
 """Runs a compiled search step by step, grows its arenas and hands on what it finds."""
 
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -17,6 +19,7 @@ Found = Iterator[fimbench.Patterns | int]
 Progress = Callable[[float], None]
 
 SMALL = 1 << 24  # words that need no look at the free memory
+LARGE = 1 << 21  # occurrences in the data, from which one step can be long
 
 
 def ignore(share_done: float) -> None:
@@ -54,6 +57,23 @@ def grown(old: Arena) -> Arena:
 def _capacity(wanted: int) -> int:
     """Each request costs a step, so a small arena grows by more."""
     return wanted * 4 if wanted < SMALL // 4 else wanted * 3 // 2
+
+
+def _interruptibly(step: Callable[[], bool]) -> bool:
+    """A step builds a conditional tree whole, which on millions of rows can take seconds.
+
+    So it runs beside the main thread, which Ctrl-C reaches at once; the step then ends unseen.
+    """
+    outcome: Future[bool] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(step())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()  # an executor would hold up the exit
+    return outcome.result()
 
 
 @dataclass
@@ -94,7 +114,9 @@ class Driver:
         sink = Sink(arena(), np.zeros(self.longest + 1 if tallying else 0, np.int64))
         finished = False
         while not finished:
-            finished = step(sink, *arenas)
+            call = partial(step, sink, *arenas)
+            finished = _interruptibly(call) if len(self.data.ids) > LARGE else call()
+            del call  # or it would hold on to the arenas that are outgrown
             self.progress(done())
             yield from self._drain(sink)
             sink = sink._replace(cubes=grown(sink.cubes))

@@ -7,7 +7,7 @@ import numpy as np
 from fimbench.arrays import Array, Ids, Ints
 from fimbench.jit import inline, kernel
 from fimbench.jit.bits import lowest_bit, popcount
-from fimbench.jit.pointers import Pointer, pointer
+from fimbench.jit.pointers import pointer
 from fimbench_algorithms.kernels.fptree import conditional, narrow
 from fimbench_algorithms.kernels.fptree.conditional import Desk, list_items
 from fimbench_algorithms.kernels.fptree.layout import (
@@ -70,6 +70,9 @@ def grow(search: Growth, sink: Sink, trees: Arena, scratch: Arena) -> bool:
             depth += 1
             child = frames[depth]
             child.at, child.n_optional = frame.end, n_optional
+            if depth + 1 == search.max_len:  # its items are all that is wanted of it
+                conditional.write_header(tree, base, desk, words, child)
+                continue
             conditional.mark_tail(desk, base.width)
             conditional.gather(tree, base, desk, steps)
             conditional.unmark_tail(desk, base.width)
@@ -97,8 +100,7 @@ def _finish_few(
     if len(sink.tallies):
         pointer(sink.tallies)[n_optional + popcount(everywhere)] += popcount(frequent)
         return True
-    fixed: Pointer = pointer(search.fixed)
-    optional: Pointer = pointer(search.optional)
+    fixed, optional = pointer(search.fixed), pointer(search.optional)
     n_optional += list_items(tree, everywhere, optional + n_optional)
     while frequent:
         lane = lowest_bit(frequent)

@@ -131,7 +131,7 @@ def _branch(
         if not child.single:
             return True
     count = base.counts[desk.tail[width - 1]] if width else entry_of(tree, rank)[COUNT]
-    _report(outlet, child.n_head, tree, desk.tail, width, count + 0)
+    _report(outlet, child.n_head, tree, desk.tail, width, count)
     return _settle(frame, base)
 
 

@@ -120,7 +120,7 @@ def overlap(
         return (best >> 32) - 1, best & MASK
     for at in range(size):
         marks[ranks[at]] = 1
-    most, best, leaf = -1, 0, store.header[ENTRY * rank + FIRST] + 0
+    most, best, leaf = -1, 0, store.header[ENTRY * rank + FIRST]
     while leaf and most < size:
         held, node = 0, store.nodes[NODE * leaf + PARENT]
         while node:

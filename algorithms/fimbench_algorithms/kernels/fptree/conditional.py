@@ -90,7 +90,7 @@ def survey(
         everywhere = at_least(row, count)
         width = _order_lanes(row, at_least(row, least) ^ everywhere, desk.tail)
         n_perfect = list_items(tree, everywhere, perfect)
-        return Base(rank, n_paths, entry[VOLUME] + 0, width, n_perfect, row, row)
+        return Base(rank, n_paths, entry[VOLUME], width, n_perfect, row, row)
     width = n_perfect = 0
     for at in range(wide.climb(tree, rank, scratch, desk.tally, desk.spare)):
         other = desk.spare[at]
@@ -104,7 +104,7 @@ def survey(
     sort_distinct(desk.keys, width, desk.ordered)
     for place in range(width):
         desk.tail[place] = desk.ordered[place] & MASK
-    return Base(rank, n_paths, entry[VOLUME] + 0, width, n_perfect, desk.counts, desk.holders)
+    return Base(rank, n_paths, entry[VOLUME], width, n_perfect, desk.counts, desk.holders)
 
 
 @inline
@@ -190,16 +190,23 @@ def _lay_out_lists(base: Base, desk: Desk, waste: int) -> None:
 
 
 @inline
+def write_header(tree: Tree, base: Base, desk: Desk, words: Pointer, frame: Any) -> Tree:
+    """Begins a tree at `frame.at` with the tail's items and counts."""
+    frame.width = frame.rank = base.width
+    frame.narrow, frame.single = base.width <= LANES, False
+    child = tree_of(words, frame)
+    for place in range(base.width):
+        entry, rank = entry_of(child, place), desk.tail[place]
+        entry[ITEM], entry[COUNT] = entry_of(tree, rank)[ITEM], base.counts[rank]
+    return child
+
+
+@inline
 def build(
     tree: Tree, base: Base, first: int, desk: Desk, scratch: Pointer, words: Pointer, frame: Any
 ) -> None:
     """Builds a tree at `frame.at` from gathered paths. Ranks below `first` may get no nodes."""
-    frame.width = frame.rank = width = base.width
-    frame.narrow = width <= LANES
-    child = tree_of(words, frame)
-    for place in range(width):
-        entry, rank = entry_of(child, place), desk.tail[place]
-        entry[ITEM], entry[COUNT] = entry_of(tree, rank)[ITEM], base.counts[rank]
+    child, width = write_header(tree, base, desk, words, frame), base.width
     paths, lists = paths_in(scratch, base), lists_in(scratch, base)
     if child.narrow:
         masks, queues, gaps = recast(paths, np.int64), recast(lists, np.int64), 0

@@ -3,10 +3,12 @@
 from fimbench.jit import inline, routine
 from fimbench.jit.pointers import Pointer
 from fimbench_algorithms.kernels.fptree.layout import END, START, VOLUME, Tree, entry_of
+from fimbench_algorithms.kernels.vectors import prefetch
 
 PARENT, RANK, WEIGHT, NODE = 0, 1, 2, 3
 TIP, LENGTH, PATH = 0, 1, 3  # a path being inserted: its last node, its length and its WEIGHT
 HOLDER = 1 << 32  # a tally counts paths in its high half and their weight in its low half
+AHEAD = 16  # places in a list from asking for memory to using it
 
 
 @routine
@@ -24,6 +26,7 @@ def climb(tree: Tree, rank: int, steps: Pointer, tally: Pointer, met: Pointer) -
         steps[end], steps[end + 1] = parent, path
         end += 2 * (parent != 0)
     while at < end:
+        prefetch(tree.nodes + NODE * steps[min(at + 4 * AHEAD, end - 2)])
         node, path = tree.nodes + NODE * steps[at], steps[at + 1]
         parent, other = node[PARENT], node[RANK]
         steps[at], steps[end], steps[end + 1] = other, parent, path
@@ -44,9 +47,12 @@ def link(
     a node's newest child, `children[node]`, can be of this rank.
     """
     nodes, entry = tree.nodes, entry_of(tree, rank)
-    start = end = entry_of(tree, rank - 1)[END] + 0 if rank else 1
+    start = end = entry_of(tree, rank - 1)[END] if rank else 1
     volume = 0
     for holder in range(n_holders):
+        if holder + 2 * AHEAD < n_holders:
+            prefetch(paths + PATH * holders[holder + 2 * AHEAD])
+            prefetch(children + paths[PATH * holders[holder + AHEAD] + TIP])
         path = paths + PATH * holders[holder]
         parent, spare = path[TIP], nodes + NODE * end
         # The next free node is always prepared, and kept only if it is needed: no branch.

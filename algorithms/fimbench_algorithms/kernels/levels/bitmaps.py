@@ -6,7 +6,7 @@ A record of weight w is drawn once for each set bit of w, in a word that is wort
 from fimbench.jit import inline, routine
 from fimbench.jit.bits import lowest_bit, popcount
 from fimbench.jit.pointers import Pointer, pointer
-from fimbench_algorithms.kernels.levels.table import Table
+from fimbench_algorithms.kernels.levels.table import Table, holder_at
 
 PLANES = 32  # the bits of a weight
 VECTOR = 8  # words
@@ -18,7 +18,7 @@ def _weight_for(table: Table, record: int, rank: int, level: int) -> int:
     last = pointer(table.offsets)[record] + level - 1
     if last >= pointer(table.offsets)[record + 1] or pointer(table.ranks)[last] > rank:
         return 0
-    return pointer(table.weights)[record] + 0
+    return pointer(table.weights)[record]
 
 
 @routine
@@ -27,7 +27,7 @@ def lay_out(table: Table, rank: int, level: int, planes: Pointer) -> int:
     for plane in range(PLANES):
         planes[plane] = 0
     for at in range(table.starts[rank], table.starts[rank + 1]):
-        weight = _weight_for(table, pointer(table.holders)[at], rank, level)
+        weight = _weight_for(table, holder_at(table, at), rank, level)
         while weight:
             planes[lowest_bit(weight)] += 1
             weight &= weight - 1
@@ -49,7 +49,7 @@ def draw(
 ) -> None:
     """Writes the worth of each word as a shift, and rank r's bits at `first + places[r]`."""
     for at in range(table.starts[rank], table.starts[rank + 1]):
-        record = pointer(table.holders)[at]
+        record = holder_at(table, at)
         weight = _weight_for(table, record, rank, level)
         while weight:
             plane = lowest_bit(weight)

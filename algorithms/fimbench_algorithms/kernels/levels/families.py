@@ -112,7 +112,7 @@ def keep(level: Level, desk: Desk, parent: Any, n_found: int, outlet: Outlet) ->
             n_members += 1
     for at in range(n_members):
         fixed[depth] = found[at]
-        emit(sink, fixed, level.size, optional, n_optional, counts[at] + 0)
+        emit(sink, fixed, level.size, optional, n_optional, counts[at])
     if level.is_last:
         return True
     hashes.request[USED] += n_found

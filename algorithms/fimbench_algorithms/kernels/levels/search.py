@@ -17,7 +17,7 @@ from fimbench_algorithms.kernels.levels.families import (
     keep,
     length_of,
 )
-from fimbench_algorithms.kernels.levels.table import Table
+from fimbench_algorithms.kernels.levels.table import Table, holder_at
 from fimbench_algorithms.kernels.steps import WORK_A_STEP, Arena, Sink, lacks
 from fimbench_algorithms.kernels.vectors import copy_ids
 
@@ -32,7 +32,7 @@ def count_pairs(
         desk.fixed[0] = rank = len(desk.item_counts) - 1 - cursor.at
         n_met = size = 0
         for at in range(table.starts[rank], table.starts[rank + 1]):
-            record = table.holders[at]
+            record = holder_at(table, at)
             ranks, weight = pointer(table.ranks) + table.offsets[record], table.weights[record]
             while ranks[0] != rank:
                 met[n_met] = ranks[0]
@@ -46,7 +46,7 @@ def count_pairs(
         sort_distinct(met, size, pointer(desk.found))
         for at in range(size):
             desk.counts[at], tally[desk.found[at]] = tally[desk.found[at]], 0
-        parent = desk.item_counts[rank], desk.keys[rank] + 0, 0
+        parent = desk.item_counts[rank], desk.keys[rank], 0
         if not keep(level, desk, parent, size, Outlet(sink, families, hashes)):
             break
         cursor.at, cursor.joined = cursor.at + 1, cursor.joined + rank
@@ -78,7 +78,7 @@ def count_level(
             if not _draw_branch(table, desk, level, canvas, shifts):
                 break
             work += 16 * (table.starts[prefix[0] + 1] - table.starts[prefix[0]])
-        size, key, is_stale = cursor.words, keys[prefix[0]] + 0, False
+        size, key, is_stale = cursor.words, keys[prefix[0]], False
         first = shifts + size
         for at in range(1, depth):  # what it shares with the family before is drawn already
             key, is_stale = key ^ keys[prefix[at]], is_stale | (fixed[at] != prefix[at])
@@ -97,7 +97,7 @@ def count_level(
                     count = bitmaps.count_common(joined, first + places[rank], size, shifts)
                     pointer(desk.found)[n_found], pointer(desk.counts)[n_found] = rank, count
                     n_found += count >= level.min_count
-            parent = members[n_members + place] + 0, key ^ keys[member], n_optional + 0
+            parent = members[n_members + place], key ^ keys[member], n_optional
             if not keep(level, desk, parent, n_found, Outlet(sink, families, hashes)):
                 return False
             cursor.member, cursor.joined = place, cursor.joined + place
@@ -111,7 +111,7 @@ def count_level(
 def _draw_branch(table: Table, desk: Desk, level: Level, canvas: Arena, shifts: Pointer) -> bool:
     """Draws the records of the next family's first rank, for the ranks left in its branch."""
     cursor, depth, places = level.cursor[0], level.size - 2, pointer(desk.places)
-    at, rank = cursor.at, level.families[cursor.at + HEADER] + 0
+    at, rank = cursor.at, level.families[cursor.at + HEADER]
     size = bitmaps.lay_out(table, rank, level.size, pointer(desk.planes))
     for column in range(cursor.drawn):
         places[desk.met[column]] = 0  # the ranks that are not wanted all draw on the first bitmap

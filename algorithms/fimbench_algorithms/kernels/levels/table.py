@@ -11,10 +11,13 @@ import numpy as np
 
 from fimbench.arrays import Ids, Ints
 from fimbench.itemsets import offsets_of
-from fimbench.jit import kernel
+from fimbench.jit import inline, kernel
 from fimbench.jit.pointers import pointer
-from fimbench_algorithms.kernels.fptree.wide import PARENT, RANK, WEIGHT
+from fimbench_algorithms.kernels.fptree.wide import AHEAD, NODE, PARENT, RANK, WEIGHT
 from fimbench_algorithms.kernels.steps import WORK_A_STEP
+from fimbench_algorithms.kernels.vectors import prefetch
+
+TOGETHER = 32
 
 
 class Table(NamedTuple):
@@ -79,13 +82,20 @@ def _weigh(
 
 @kernel
 def _spell(nodes: Ids, tips: Ints, part: tuple[int, int], table: Table) -> None:
-    """Writes the records' ranks, and counts each rank's holders in `table.starts`."""
-    for record in range(part[0], part[1]):
-        node, start = tips[record], table.offsets[record]
-        for at in range(table.offsets[record + 1] - 1, start - 1, -1):
-            table.ranks[at] = nodes[node, RANK]
-            table.starts[nodes[node, RANK]] += at >= start + table.inherited[record]
-            node = nodes[node, PARENT]
+    """Writes the records' ranks, using up their tips. Counts a rank's holders in `table.starts`."""
+    for first in range(part[0], part[1], TOGETHER):
+        height, is_climbing = 1, True
+        while is_climbing:  # several records climb together, so that their cache misses overlap
+            is_climbing = False
+            for record in range(first, min(first + TOGETHER, part[1])):
+                node = tips[record]
+                if node:
+                    at, tips[record] = table.offsets[record + 1] - height, nodes[node, PARENT]
+                    prefetch(pointer(nodes) + NODE * tips[record])
+                    table.ranks[at] = rank = nodes[node, RANK]
+                    table.starts[rank] += at >= table.offsets[record] + table.inherited[record]
+                    is_climbing = True
+            height += 1
 
 
 @kernel
@@ -95,3 +105,14 @@ def _index(table: Table, part: tuple[int, int], ends: Ints) -> None:
             end = pointer(ends) + table.ranks[at]
             table.holders[end[0]] = record
             end[0] += 1
+
+
+@inline
+def holder_at(table: Table, at: int) -> int:
+    """`table.holders[at]`. It also asks for the memory of the records that come next."""
+    holders, offsets = pointer(table.holders), pointer(table.offsets)
+    if at + 2 * AHEAD < len(table.holders):
+        prefetch(offsets + holders[at + 2 * AHEAD])
+        prefetch(pointer(table.weights) + holders[at + 2 * AHEAD])
+        prefetch(pointer(table.ranks) + offsets[holders[at + AHEAD]])
+    return holders[at]
