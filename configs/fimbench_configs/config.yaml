@@ -24,6 +24,7 @@ programs: []        # FIMI-style programs to run beside the algorithms
 title: null
 summary: curves     # or paper, or leads
 sweeps: []          # grids of options; what they leave out comes from the top level
+omit: []            # combinations to leave out
 
 # What is different in a sweep.
 in_sweeps:

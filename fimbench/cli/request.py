@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import filterfalse, product
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ class Request:
     typed: Settings
     general: dict[str, Any]
     grids: list[Settings]
+    omit: list[Settings]
     is_sweep: bool
 
     @classmethod
@@ -37,14 +38,12 @@ class Request:
         is_sweep = bool(SWEEP_FLAGS & set(arguments) or ONLY_IN_SWEEPS & typed.keys()) or any(
             len(values) > 1 for values in typed.values()
         )
-        in_sweeps, sweeps, _ = (config.pop(key) for key in ("in_sweeps", "sweeps", "usual"))
+        sweeps, omit = _listed(config, "sweeps"), _listed(config, "omit")
+        in_sweeps, _ = config.pop("in_sweeps"), config.pop("usual")
         if is_sweep:
             config |= {key: value for key, value in in_sweeps.items() if config.get(key) is None}
-        if not isinstance(sweeps, list) or not all(isinstance(grid, dict) for grid in sweeps):
-            raise FimbenchError("`sweeps` must be a list, each entry with options of its own.")
-        grids = [_overlaid(_settings(config), _settings(grid)) for grid in sweeps or [{}]]
-        grids = _with_typed(grids, typed)
-        return cls(typed, {key: _only(grids[0], key) for key in GENERAL}, grids, is_sweep)
+        grids = _with_typed([_overlaid(_settings(config), grid) for grid in sweeps or [{}]], typed)
+        return cls(typed, {key: _only(grids[0], key) for key in GENERAL}, grids, omit, is_sweep)
 
     @property
     def report(self) -> str | None:
@@ -55,15 +54,34 @@ class Request:
         return Path(self.general["results"])
 
     def points(self) -> Iterator[dict[str, Any]]:
-        """Every combination of the values, without the options that are not set."""
+        """Every combination of the values, but for those that the experiment omits."""
         for grid in self.grids:
             if prod(map(len, grid.values())) > MOST_VALUES:
                 raise FimbenchError(f"A sweep can have {MOST_VALUES:,} combinations at most.")
             for values in product(*grid.values()):
                 pairs = zip(grid, values, strict=True)
-                yield {
-                    key: value for key, value in pairs if value is not None and key not in GENERAL
+                point = {
+                    key: found for key, found in pairs if found is not None and key not in GENERAL
                 }
+                variants = [point, *(_as_program(point, path) for path in self.general["programs"])]
+                yield from filterfalse(self._is_omitted, variants)
+
+    def _is_omitted(self, point: dict[str, Any]) -> bool:
+        return any(all(point.get(key) in rule[key] for key in rule) for rule in self.omit)
+
+
+def _as_program(point: dict[str, Any], program: str) -> dict[str, Any]:
+    """The same workload for a native program, given as PATH or PATH@STYLE."""
+    path, _, style = program.partition("@")
+    shared = {name: value for name, value in point.items() if not name.startswith("algo.")}
+    return shared | {"algo": "program", "algo.path": path, "algo.style": style or "fimi"}
+
+
+def _listed(config: dict[str, Any], key: str) -> list[Settings]:
+    entries = config.pop(key)
+    if not isinstance(entries, list) or not all(isinstance(entry, dict) for entry in entries):
+        raise FimbenchError(f"`{key}` must be a list, each entry with options of its own.")
+    return list(map(_settings, entries))
 
 
 def _settings(options: dict[str, Any]) -> Settings:

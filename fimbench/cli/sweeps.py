@@ -1,7 +1,6 @@
 """Many jobs: plan them, run what is not done yet, check the answers, and report."""
 
 import re
-from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -20,7 +19,7 @@ from fimbench.harness.records import Record, Status, Store
 from fimbench.harness.runners import LocalRunner, Runner
 from fimbench.harness.study import Study
 from fimbench.harness.sweep import Sweep, schedule
-from fimbench.harness.trials import Measure, Trial, digest_of
+from fimbench.harness.trials import Trial, digest_of
 from fimbench.report.cells import cells_of, machines_note, text_table
 from fimbench.report.terminal import Activity, duration, say, show_table, warn
 from fimbench.thresholds import whole
@@ -79,7 +78,7 @@ def report_again(request: Request) -> int:
 
 def _plan(request: Request) -> tuple[Plan, list[str]]:
     """Also says which of an experiment's data sets are not to be had."""
-    points = list(_with_programs(request))
+    points = list(request.points())
     jobs, plan, missing = jobs_of(points), Plan(), {}
     with Activity("Reading") as activity, compiler_clock(activity.watch):
         for job, point in zip(jobs, points, strict=True):
@@ -95,16 +94,6 @@ def _plan(request: Request) -> tuple[Plan, list[str]]:
     used = ", ".join(dict.fromkeys(trial.data.name for trial in plan.trials.values()))
     note = f"Not at hand, and not downloaded: {', '.join(missing)}. This ran on {used} only."
     return plan, [note] if missing else []
-
-
-def _with_programs(request: Request) -> Iterator[dict[str, Any]]:
-    """`programs=PATH,PATH@STYLE` adds native programs to every workload."""
-    for point in request.points():
-        yield point
-        for program in request.general["programs"] if point["measure"] != Measure.PANDAS else ():
-            path, _, style = program.partition("@")
-            shared = {name: value for name, value in point.items() if not name.startswith("algo.")}
-            yield shared | {"algo": "program", "algo.path": path, "algo.style": style or "fimi"}
 
 
 def _runner(

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
 from pathlib import Path
@@ -36,6 +36,22 @@ class Stage(Enum):
         return self is not Stage.FINISHING
 
 
+@dataclass
+class _Timed:
+    """A plugin's `timed`. What it does before and after has a time limit of its own."""
+
+    meter: Meter
+    send: Send
+
+    def __enter__(self) -> None:
+        self.send("stage", Stage.MINING)
+        self.meter.__enter__()
+
+    def __exit__(self, *error: object) -> None:
+        self.meter.__exit__()
+        self.send("stage", Stage.MINING)
+
+
 def measure(send: Send, trial: Trial, data: Any, show: int | None) -> tuple[Meter, Answer]:
     with compiler_clock(send) as compiled:
         data = load(trial) if data is None else data
@@ -48,7 +64,11 @@ def measure(send: Send, trial: Trial, data: Any, show: int | None) -> tuple[Mete
                 Shortlist(show or 0, trial.job),
                 None,
             )
-            hooks = {"timed": inner} if show is None else {"progress": partial(send, "progress")}
+            hooks = (
+                {"timed": _Timed(inner, send)}
+                if show is None
+                else {"progress": partial(send, "progress")}
+            )
             work = _work(trial, data, shortlist, hooks)
             send("stage", Stage.MINING)
             before = compiled()

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from fimbench.harness.checking import question
 from fimbench.harness.records import Record, Status
 from fimbench.harness.trials import Trial
+from fimbench.io.writers.spelling import inert
 from fimbench.report.terminal import duration
 
 T = TypeVar("T")
@@ -110,7 +111,7 @@ def _shareable(record: Record) -> dict[str, Any]:
 
 
 def flat_rows(records: list[Record]) -> list[dict[str, Any]]:
-    return [
+    rows = [
         {
             **_shareable(record),
             "status": str(record.status),
@@ -121,6 +122,10 @@ def flat_rows(records: list[Record]) -> list[dict[str, Any]]:
             "machine": f"{record.machine.id} ({record.machine.describe()})",
         }
         for record in records
+    ]
+    return [
+        {name: inert(value) if isinstance(value, str) else value for name, value in row.items()}
+        for row in rows
     ]
 
 
