@@ -1,5 +1,6 @@
 """What a trial does inside its own process: load, warm up, measure, and sum up the answer."""
 
+import gc
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
@@ -7,7 +8,8 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from functools import partial
 from pathlib import Path
-from typing import Any
+from statistics import median
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +26,7 @@ from fimbench.transactions import Transactions
 
 WARM_ROWS, WARM_ITEMS = 200, 8  # few enough items that no threshold can explode
 REDO_UNDER = 3.0  # seconds; a run this short is done again if it had to load a kernel
+STEADY_FOR, MOST_CALLS = 0.15, 7  # a call quicker than these seconds is timed several times
 
 
 class Stage(Enum):
@@ -52,43 +55,63 @@ class _Timed:
         self.send("stage", Stage.MINING)
 
 
+class Call(NamedTuple):
+    meter: Meter
+    result: Any
+    shortlist: Shortlist
+    stalled: bool  # it had to load or compile a kernel
+    seconds: float  # in all, whatever was measured
+
+
 def measure(send: Send, trial: Trial, data: Any, show: int | None) -> tuple[Meter, Answer]:
     with compiler_clock(send) as compiled:
         data = load(trial) if data is None else data
         plugins.load(trial.job.algo)
         _warm_up(send, trial, data)
-        for _ in range(2):
-            whole, inner, shortlist, result = (
-                Meter(),
-                Meter(),
-                Shortlist(show or 0, trial.job),
-                None,
-            )
-            hooks = (
-                {"timed": _Timed(inner, send)}
-                if show is None
-                else {"progress": partial(send, "progress")}
-            )
-            work = _work(trial, data, shortlist, hooks)
-            send("stage", Stage.MINING)
-            before = compiled()
-            with whole:
-                result = work()
-            meter, stalled = (inner, 0.0) if inner.spans else (whole, compiled() - before)
-            meter.usage.wall -= stalled
-            meter.usage.cpu = max(meter.usage.cpu - stalled, 0)
-            if not stalled or meter.usage.wall > REDO_UNDER:
-                break
+        gc.collect()
+        gc.freeze()  # the collector need not scan numba's objects on an algorithm's time
+        again = partial(_call, send, trial, data, show, compiled)
+        call = again()
+        if call.stalled and call.seconds < REDO_UNDER:
+            del call
+            call = again()
+        usage = call.meter.usage
+        if show is None and (more := min(int(STEADY_FOR / call.seconds), MOST_CALLS - 1)):
+            usages = [usage, *(again().meter.usage for _ in range(more))]
+            usage.wall, usage.cpu = median(u.wall for u in usages), median(u.cpu for u in usages)
         send("stage", Stage.FINISHING)
-        meter.usage.compiling = compiled()
+        usage.compiling = compiled()
         if show is not None:
-            if trial.measure is Measure.MEMORY:
-                shortlist.add(result)
-            send("preview", shortlist.preview())
-        if trial.out and trial.measure is Measure.MEMORY:
-            Path(trial.out).parent.mkdir(parents=True, exist_ok=True)
-            result.write(trial.out)
-        return meter, _answer(trial, data, result)
+            _deliver(send, trial, call)
+        return call.meter, _answer(trial, data, call.result)
+
+
+def _call(
+    send: Send, trial: Trial, data: Any, show: int | None, compiled: Callable[[], float]
+) -> Call:
+    whole, inner, shortlist = Meter(), Meter(), Shortlist(show or 0, trial.job)
+    hooks = (
+        {"timed": _Timed(inner, send)} if show is None else {"progress": partial(send, "progress")}
+    )
+    work = _work(trial, data, shortlist, hooks)
+    send("stage", Stage.MINING)
+    before = compiled()
+    with whole:
+        result = work()
+    meter, stalled = (inner, 0.0) if inner.spans else (whole, compiled() - before)
+    meter.usage.wall -= stalled
+    meter.usage.cpu = max(meter.usage.cpu - stalled, 0)
+    return Call(meter, result, shortlist, stalled > 0, max(whole.usage.wall, 1e-6))
+
+
+def _deliver(send: Send, trial: Trial, call: Call) -> None:
+    """A single run's results go to the screen, and to the disk if they are not there yet."""
+    if trial.measure is Measure.MEMORY:
+        call.shortlist.add(call.result)
+    send("preview", call.shortlist.preview())
+    if trial.out and trial.measure is Measure.MEMORY:
+        Path(trial.out).parent.mkdir(parents=True, exist_ok=True)
+        call.result.write(trial.out)
 
 
 def load(trial: Trial) -> Any:
