@@ -1,6 +1,7 @@
 """Where every reader ends: codes and their labels become `Transactions`."""
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import numpy as np
 from fimbench import ragged
 from fimbench.arrays import Array, Ids, Ints
 from fimbench.errors import FimbenchError
+from fimbench.io.kernels.objects import integer_keys, text_keys
 from fimbench.io.kernels.rows import scatter, tidy
 from fimbench.io.labels import in_order
 from fimbench.itemsets import offsets_of
@@ -25,12 +27,7 @@ def from_codes(
     Negative codes and labels that are None are left out; equal labels are one item. The arrays
     are overwritten and kept.
     """
-    distinct = set(labels)
-    distinct.discard(None)
-    items = in_order(distinct)
-    index: dict[Any, int] = dict(zip(items, range(len(items)), strict=True))
-    index[None] = -1
-    id_of = np.fromiter(map(index.__getitem__, labels), np.int32, len(labels))
+    items, id_of = _ranked(labels)
     scratch, end = np.zeros(2 * len(items) + 2, np.int32), 0
     levels = _UNGRADED if grades is None else grades.codes
     for start in range(0, len(offsets) - 1, ROWS_A_STEP):
@@ -39,6 +36,32 @@ def from_codes(
     ids = codes[:end].copy() if 2 * end < len(codes) else codes[:end]
     grades = grades and grades._replace(codes=levels[:end])
     return Transactions(offsets, ids, items, grades=grades, layout=layout)
+
+
+def _ranked(labels: Sequence[Any]) -> tuple[list[Any], Ids]:
+    """The distinct labels in order, and the place of each label among them."""
+    nearly_sorted = list(labels)
+    if (keys := _sort_keys(nearly_sorted)) is not None:
+        order, id_of = keys.argsort(), np.empty(len(labels), np.int32)
+        nearly_sorted, keys = np.fromiter(labels, object, len(labels))[order].tolist(), keys[order]
+        if not np.count_nonzero(keys[1:] == keys[:-1]):
+            id_of[order] = np.arange(len(labels), dtype=np.int32)
+            return nearly_sorted, id_of
+    distinct = dict.fromkeys(nearly_sorted)
+    distinct.pop(None, None)
+    items = in_order(distinct)
+    index = dict(zip([None, *items], count(-1)))
+    return items, np.fromiter(map(index.__getitem__, labels), np.int32, len(labels))
+
+
+def _sort_keys(labels: list[Any]) -> Array | None:
+    """Numbers that order the labels wherever two differ, and that sort many times quicker."""
+    kinds, keys = set(map(type, labels)), np.empty(len(labels), np.int64)
+    if kinds == {int} and integer_keys(id(labels), keys):
+        return keys
+    if kinds == {str} and text_keys(id(labels), keys):
+        return keys.view(">u8").astype(np.uint64)
+    return None
 
 
 def from_pairs(

@@ -14,6 +14,8 @@ from contextlib import contextmanager
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from fimbench.errors import FimbenchError, unknown
 from fimbench.io import limits
 
@@ -142,7 +144,9 @@ def text_blocks(part: Part) -> Iterator[tuple[int, bytes]]:
             block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if block:
             yield line, block
-            line += block.count(b"\n")
+            line += np.count_nonzero(
+                np.frombuffer(block, np.uint8) == ord("\n")
+            )  # quicker than count
         if not raw:
             return
 

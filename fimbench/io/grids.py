@@ -24,8 +24,6 @@ class Grid(Itemsets):
     items: Sequence[Any]
     is_text: bool = True  # or else the cells are Python values, to be kept as they are
     is_fimi: bool = False  # known to be baskets of item numbers
-    sep: str | None = None  # what parted the cells, in a text file
-    first_line: int = 0  # how many lines were above these
     notes: tuple[str, ...] = ()
 
     def row(self, at: int) -> list[Any]:

@@ -3,19 +3,18 @@
 import math
 import re
 from collections import Counter
-from dataclasses import replace
 from itertools import takewhile, zip_longest
 
 import numpy as np
 
-from fimbench.arrays import Bools, Ints
+from fimbench.arrays import Bools
 from fimbench.errors import FimbenchError
 from fimbench.io.grids import Grid
 from fimbench.io.hints import Hints, ambiguous, counted, listed
 from fimbench.io.labels import FILLERS, amount, number, plain
 from fimbench.io.names import has_role
 
-SAMPLE_ROWS, SAMPLE_CELLS = 1000, 20_000
+SAMPLE_ROWS, SAMPLE_CELLS = 200, 5000
 DEEPEST = 30  # lines in which the header is looked for
 FEW = 4  # rows that show no habit yet
 _FOOTER = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt)\W*|```|\(\d+ rows?.*\)", re.I)
@@ -71,9 +70,10 @@ class _Sample:
 def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
     """The names of the columns, if they are there, and the rows of data."""
     if grid.is_fimi and hints.header is None:
-        return None, without_empty_rows(grid)
-    filled = grid.filled()
-    places = np.flatnonzero(filled)
+        return None, _kept(grid, grid.lengths > 0, 0)
+    empty = grid.filled() == 0
+    kept = ~empty
+    places = np.flatnonzero(kept)
     if not len(places):
         raise FimbenchError("There are no rows in it.")
     sample = _Sample(grid, places[:SAMPLE_ROWS].tolist())
@@ -82,7 +82,6 @@ def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
     if header and len(sample.rows) >= start + FEW and _is_units(sample, start):
         start += 1
     skipped = [next(filter(None, sample.rows[k])) for k in range(start) if k != at]
-    kept = filled > 0
     if header and len(header) == 1:  # in a single column, an empty line is a blank cell
         kept[: places[-1]] = True
     if len(places) > start + 1 and (footer := _footer(grid, int(places[-1]))):
@@ -93,14 +92,10 @@ def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
     first = sample.places[start - 1] + 1 if start else 0
     if header and at is not None:
         _check_widths(grid, len(header), first)
-        if len(copies := _copies(grid, sample.places[at], places[start:])):
+        if len(copies := _copies(grid, sample.places[at])):
             kept[copies] = False
             grid = grid.noting(f"{counted(len(copies), 'repeated header')} left out")
-    return header, replace(_kept(grid, kept, first, empty=filled == 0), first_line=first)
-
-
-def without_empty_rows(grid: Grid) -> Grid:
-    return _kept(grid, (grid.lengths if grid.sep == " " else grid.filled()) > 0, 0)
+    return header, _kept(grid, kept, first, empty)
 
 
 def _kept(grid: Grid, kept: Bools, first: int, empty: Bools | None = None) -> Grid:
@@ -154,10 +149,20 @@ def _is_header(sample: _Sample, at: int, hints: Hints) -> bool:
     roles = sum(map(has_role, cells))
     if (is_fresh and roles >= 2 - is_even) or (is_fresh and sample.is_text_above_numbers(at)):
         return True
+    is_counting = cells == list(map(str, range(len(cells))))  # as pandas names columns
+    if (
+        is_counting
+        and len(cells) > 1
+        and not _are_values(columns[-1] if columns else [])
+        and is_even
+    ):
+        return True
     flags = {amount(cell) for cell in set().union(*columns[len(columns) > 1 :])}
     if is_even and flags and flags <= {0, 1} and len(set(cells)) == len(cells) and len(columns) > 1:
         return is_fresh or any(amount(cell) not in (0, 1) for cell in cells[1:])
     numbers = sum(number(cell) is not None for cell in cells)
+    if len(row) == 1 and not hints.layout:  # a single cell is judged as a title is
+        return False
     if not is_fresh or not is_even or sample.rows.count(row) > 1 or 0 < numbers < len(cells):
         return False
     if hints.layout in ("onehot", "grades", "answers"):
@@ -168,7 +173,7 @@ def _is_header(sample: _Sample, at: int, hints: Hints) -> bool:
         return False
     if sample.chance_of_data(at) < (0.3 if is_apart and not numbers else 0.02):
         return True
-    if numbers or hints.layout == "baskets":
+    if numbers or hints.layout == "baskets" or hints.item_sep:
         return False
     raise _header_or_data(sample, at)
 
@@ -195,6 +200,7 @@ def _preamble(sample: _Sample, hints: Hints) -> int:
             start = at + 1
     cells = list(filter(None, sample.rows[0]))
     is_wordy = len(cells) == 1 and len(cells[0].split()) > 2 and 0 in sample.top
+    is_wordy &= any(_reach(row) > 1 for row in sample.rows)
     if is_wordy and not start and hints.header is None and sample.chance_of_data(0) < 0.2:
         raise _header_or_data(sample, 0)
     return start
@@ -228,10 +234,11 @@ def _footer(grid: Grid, place: int) -> str | None:
     return cells[0] if np.count_nonzero(grid.ids == grid.items.index(cells[0])) <= 2 else None
 
 
-def _copies(grid: Grid, header: int, places: Ints) -> list[int]:
+def _copies(grid: Grid, header: int) -> list[int]:
     """Where the header comes again, as in files that were joined."""
-    alike = places[grid.ids[grid.offsets[places]] == grid.ids[grid.offsets[header]]]
-    return [place for place in alike.tolist() if grid.row(place) == grid.row(header)]
+    code = next(code for code in grid.ids[grid.offsets[header] :] if code >= 0)
+    alike = np.searchsorted(grid.offsets, np.flatnonzero(grid.ids == code), "right") - 1
+    return [at for at in alike[alike > header].tolist() if grid.row(at) == grid.row(header)]
 
 
 def _check_widths(grid: Grid, width: int, first: int) -> None:

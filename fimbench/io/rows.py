@@ -11,13 +11,13 @@ from fimbench.arrays import Array, Ids, Ints
 from fimbench.errors import FimbenchError
 from fimbench.io.assembling import from_codes
 from fimbench.io.grids import merge_equal
-from fimbench.io.kernels.rows import RECENT, code_objects
+from fimbench.io.kernels.objects import FULL, Index, code_rows
 from fimbench.io.labels import encode, is_blank, new_index
 from fimbench.io.tables import Column
 from fimbench.io.weights import grades_of
 from fimbench.transactions import Grades, Transactions
 
-# These keep their items alive, so an address means one object for as long as the rows exist.
+FIRST_ROOM = 50_000  # labels
 _CONTAINERS = frozenset([list, tuple, set, frozenset, dict])
 _WHAT_A_ROW_IS = 'A row is a list of items, as in [["milk", "bread"], ["milk"]].'
 _CHUNKS = "For chunks of rows, pass itertools.chain.from_iterable(chunks)."
@@ -34,21 +34,24 @@ def from_rows(rows: list[Any], layout: str = "rows") -> Transactions:
     label_kinds = set(map(type, labels))
     if label_kinds == {tuple} and len(set(map(len, labels))) > 1:
         raise FimbenchError(f"The items are tuples of several lengths. {_WHAT_A_ROW_IS} {_CHUNKS}")
-    if label_kinds != {int}:
+    if label_kinds != {int} and not (label_kinds == {str} and all(map(str.strip, labels))):
         labels = [None if is_blank(label) else label for label in labels]
     return from_codes(offsets, codes, labels, layout, _grades(rows) if dict in kinds else None)
 
 
 def _coded(rows: list[Any]) -> tuple[Ints, Ids, list[Any]]:
-    index = new_index()
     offsets, codes = np.empty(len(rows) + 1, np.int64), np.empty(sum(map(len, rows)), np.int32)
-    done = code_objects(id(rows), id(index), np.zeros(2 * RECENT, np.int64), offsets, codes)
+    room, done = 1 << min(len(codes), FIRST_ROOM).bit_length(), FULL
+    while done == FULL:  # starting anew is cheap, since new labels come mostly early
+        labels: list[Any] = []
+        index = Index(id(labels), np.zeros(2 * room, np.int32), np.empty(2 * room, np.int64))
+        done, room = code_rows(id(rows), index, offsets, codes), 32 * room
     if done < len(rows):
         raise FimbenchError(
             f"Row {done + 1} holds something that cannot be an item, such as a list. "
             f"{_WHAT_A_ROW_IS}"
         )
-    return offsets, codes, list(index)
+    return offsets, codes, labels
 
 
 def column_of(name: Any, cells: list[Any], rows: Array | None = None) -> Column:

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 import fimbench
 from fimbench import FimbenchError
-from fimbench.io import blocks, files, limits
+from fimbench.io import files, limits
 from fimbench.io.formats.delimited import read_delimited
 from fimbench.io.reading import read_table
 
@@ -163,7 +163,7 @@ def test_read_table_keeps_what_was_typed(saved):
     assert (frame["a"].dropna().tolist(), frame["b"].sum()) == (["x", "NA"], 6)
 
 
-def test_long_order_lines_are_read_alike_whole_and_in_blocks(saved, monkeypatch):
+def test_shuffled_order_lines_over_many_blocks(saved, monkeypatch):
     monkeypatch.setattr(files, "BLOCK", 1 << 16)
     seeded = random.Random(1)
     lines = [(f"SO-{seeded.randrange(5000):08}", seeded.randrange(50)) for _ in range(9000)]
@@ -173,14 +173,6 @@ def test_long_order_lines_are_read_alike_whole_and_in_blocks(saved, monkeypatch)
     text = [f"{at},{order},{item}\n".encode() for at, (order, item) in enumerate(lines)]
     head = b"Sales\ntime,order,item\n"
     assert list(map(set, fimbench.read(saved(head + b"".join(text))))) == list(expected.values())
-
-    reading, found = blocks.understand(head + b"".join(text[:900]), "a.csv"), {}
-    assert reading.first_line == 2
-    for start in range(0, len(text), 2999):
-        data, keys = blocks.read_block(b"".join(text[start : start + 2999]), reading)
-        for key, row in zip(keys, data, strict=True):
-            found.setdefault(key, set()).update(row)
-    assert found == expected
 
 
 def test_rows_and_text_files_import_no_large_library(saved):

@@ -14,6 +14,7 @@ import fimbench
 from fimbench import FimbenchError
 
 ROWS = [["x", "y"], ["y"], ["x", "z"]]
+PADDED = [["x", "y"], ["y", None], ["x", "z"]]
 FLAGS = pd.DataFrame({"x": [1, 0, 1], "y": [1, 1, 0], "z": [0, 0, 1], "never": [0, 0, 0]})
 LINES = pd.DataFrame({"order": [5, 6, 7, 5, 7, 5], "item": list("xyzyxx"), "quantity": 2})
 
@@ -26,8 +27,8 @@ SOURCES = {
     "chunks of lines": lambda: (LINES[start : start + 2] for start in (0, 2, 4)),
     "chunks of flags": lambda: [FLAGS[["y", "x"]][:2], FLAGS[2:].astype(bool)],
     "chunks that are read": lambda: [fimbench.read(ROWS[:2]), fimbench.read(ROWS[2:])],
-    "padded frame": lambda: pd.DataFrame(ROWS),
-    "padded array": lambda: pd.DataFrame(ROWS).to_numpy(),
+    "padded frame": lambda: pd.DataFrame(PADDED),
+    "padded array": lambda: pd.DataFrame(PADDED).to_numpy(),
     "flags": lambda: FLAGS,
     "booleans": lambda: FLAGS.astype(bool),
     "nullable": lambda: FLAGS.astype("boolean").replace(False, pd.NA),
@@ -63,7 +64,16 @@ def test_a_matrix_has_the_numbers_of_its_columns_as_items(make):
     assert list(fimbench.read(make(FLAGS.to_numpy()))) == [(0, 1), (1,), (0, 2)]
 
 
-@given(st.lists(st.lists(st.integers(-5, 80), max_size=70)))
+WORDS = st.text("ab\0\x7féß\U0001f95b", max_size=12).map("item ".__add__)
+NUMBERS = st.integers(0, 80) | st.integers(-(2**70), 2**70)
+
+
+def test_more_labels_than_the_first_table_holds():
+    data = fimbench.read([[item, -2] for item in range(70_000, 0, -1)])
+    assert data.ids[1::2].tolist() == list(range(70_000, 0, -1))
+
+
+@given(st.one_of(st.lists(st.lists(kind, max_size=70), max_size=6) for kind in (NUMBERS, WORDS)))
 def test_rows_become_distinct_rising_ids(rows):
     data = fimbench.read(rows)
     assert data.items == sorted({item for row in rows for item in row})
@@ -73,7 +83,7 @@ def test_rows_become_distinct_rising_ids(rows):
 
 def test_labels_come_back_as_they_went_in():
     assert fimbench.read([["7", 7, ("a", 1)], [" x", 2.5]]).items == [2.5, 7, " x", ("a", 1), "7"]
-    assert list(map(type, fimbench.read(pd.DataFrame([[1, 2], [3]])).items)) == [int] * 3
+    assert list(map(type, fimbench.read(pd.DataFrame([[1, 2], [3, None]])).items)) == [int] * 3
 
 
 def test_reading_leaves_the_input_and_its_references_alone():

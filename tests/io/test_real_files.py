@@ -28,7 +28,12 @@ def test_known_figures(name, rows, items, min_count, sets):
 
 def test_the_three_groceries_files_give_the_same_sets():
     paths = sorted(DATA.glob("formats/groceries*"))
-    first, second, third = (as_dict(fimbench.mine(path, min_count=99)) for path in paths)
+    # The files spell some products differently.
+    names = {"UHT-milk": "uht-milk", "potted plants": "pot plants"}
+    first, second, third = (
+        {frozenset(names.get(x, x) for x in items): n for items, n in as_dict(found).items()}
+        for found in (fimbench.mine(path, min_count=99) for path in paths)
+    )
     assert first == second == third
 
 

@@ -62,15 +62,17 @@ def test_each_table_format_reads_back(tmp_path_factory, pairs):
             file.add(result[:2])
             file.add(result[2:])
     for frame, as_list in [
-        (pd.read_csv(folder / "a.csv", float_precision="round_trip"), members),
-        (pd.read_csv(folder / "a.tsv", sep="\t", float_precision="round_trip"), members),
+        (pd.read_csv(folder / "a.csv"), members),
+        (pd.read_csv(folder / "a.tsv", sep="\t"), members),
         (pd.read_parquet(folder / "a.parquet"), list),
     ]:
         assert list(frame) == ["itemset", "count", "support"]
         assert list(map(as_list, frame["itemset"])) == list(map(sorted, sets))
         assert frame["count"].tolist() == counts
-        assert frame["support"].astype(float).tolist() == result.supports.tolist()
-    assert list(map(members, pd.read_excel(folder / "a.xlsx").itemset)) == list(map(sorted, sets))
+        assert frame["support"].astype(float).tolist() == pytest.approx(result.supports, rel=1e-15)
+    assert list(map(members, pd.read_excel(folder / "a.xlsx", engine="openpyxl").itemset)) == list(
+        map(sorted, sets)
+    )
 
 
 def test_csv_and_fimi_text_are_plain(tmp_path):

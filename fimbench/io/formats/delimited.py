@@ -44,9 +44,9 @@ class _Splitter:
             line, block = self.unclosed_line, self.unclosed + block
         if self.separator == cells.SPACE and b"\t" in block:
             block = block.replace(b"\t", b" ")
-        if len(self.known.text) < (needed := self._text_size() + len(block)):
+        if len(self.known.text) < (needed := self._text_size() + len(block) + cells.WORD):
             self.known = self.known._replace(text=_grown(self.known.text, 2 * needed))
-        text, at, status = np.frombuffer(block, np.uint8), 0, cells.FULL
+        text, at, status = np.frombuffer(block + bytes(cells.WORD), np.uint8), 0, cells.FULL
         codes, ends = np.empty(len(text), np.int32), np.empty(len(text) + 1, np.int64)
         while status == cells.FULL:
             status, lines, done = cells.split(
@@ -120,7 +120,7 @@ def read_delimited(
         splitter.add(line, block)
     if splitter.unclosed:
         raise splitter.broken_quote()
-    grid = replace(splitter.grid(), sep=separator)
+    grid = splitter.grid()
     if separator == " " and _NUMBERS.fullmatch(" ".join(grid.items).encode()):
         grid = _numbered(part, grid, names, is_spmf)
     return grid.noting(f"{counted(remarks, 'comment')} left out") if remarks and not names else grid

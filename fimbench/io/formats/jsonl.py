@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from fimbench.errors import FimbenchError
-from fimbench.io.files import Part, text_blocks, text_lines
 from fimbench.io.assembling import from_codes
+from fimbench.io.files import Part, text_blocks, text_lines
 from fimbench.io.grids import merge_equal, tidied
 from fimbench.io.rows import column_of, from_rows
 from fimbench.io.tables import Table

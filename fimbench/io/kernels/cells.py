@@ -1,7 +1,8 @@
 """Splits delimited text into cells, and gives each distinct cell a code.
 
 Libraries read rectangles; a file of baskets is ragged, and only its few distinct cells need ever
-become Python strings.
+become Python strings. Text is taken a word of eight bytes at a time, so that a short cell's length
+costs no branch.
 """
 
 from typing import NamedTuple
@@ -10,16 +11,17 @@ import numpy as np
 
 from fimbench.arrays import Array, Bools, Bytes, Ids, Ints
 from fimbench.jit import inline, kernel
-from fimbench.jit.pointers import Pointer, pointer
+from fimbench.jit.bits import lowest_bit
+from fimbench.jit.pointers import Pointer, pointer, recast
 
 BLANK = -1
 TAB, NEWLINE, SPACE, QUOTE = b'\t\n "'
 DONE, FULL, OPEN_QUOTE, BROKEN_QUOTE = range(4)
 
+WORD = 8  # bytes; texts must be readable this far past their ends
 SLOT = np.dtype([("key", np.int64), ("code", np.int32), ("size", np.int32)])  # empty at size 0
-BASE = 257  # a key is a text's bytes as digits in this base
-EXACT = 7  # up to this many bytes, equal keys mean equal texts
 SPREAD = 0x9E3779B97F4A7C15 - (1 << 64)
+ONES = 0x0101010101010101
 
 
 class Vocabulary(NamedTuple):
@@ -32,41 +34,57 @@ class Vocabulary(NamedTuple):
 
 
 @inline
-def _home(key: int, mask: int) -> int:
-    return (key * SPREAD >> 32) & mask
+def _word(text: Pointer, size: int) -> int:
+    """Up to eight of the next `size` bytes."""
+    spare = 8 * max(WORD - size, 0)
+    return np.int64(np.uint64(recast(text, np.int64)[0] << spare) >> np.uint64(spare))
+
+
+@inline
+def _key(cell: Pointer, size: int) -> int:
+    """A short cell is its own key."""
+    key = _word(cell, size)
+    for at in range(WORD, size, WORD):
+        key = (key ^ key >> 29) * SPREAD + _word(cell + at, size - at)
+    return key
+
+
+@inline
+def _home(key: int, slots: int) -> int:
+    """By the top bits of the product, which depend on all of the key."""
+    return (key * SPREAD >> (64 - lowest_bit(slots))) & (slots - 1)
 
 
 @kernel
 def rehash(old: Array, new: Array) -> None:
-    mask = len(new) - 1
     for slot in old:
         if slot.size:
-            at = _home(slot.key, mask)
+            at = _home(slot.key, len(new))
             while new[at].size:
-                at = (at + 1) & mask
+                at = (at + 1) & (len(new) - 1)
             new[at] = slot
 
 
 @inline
 def _same(left: Pointer, right: Pointer, size: int) -> bool:
-    differences = 0
-    for at in range(size):
-        differences |= left[at] ^ right[at]
-    return differences == 0
+    at = 0
+    while at < size and _word(left + at, size - at) == _word(right + at, size - at):
+        at += WORD
+    return at >= size
 
 
 @inline
-def _code(known: Vocabulary, cell: Pointer, size: int, key: int) -> int:
+def _code(known: Vocabulary, cell: Pointer, size: int) -> int:
     """The code of a cell, which is added if it is new."""
     slots, starts, text = pointer(known.slots), pointer(known.starts), pointer(known.text)
-    mask = len(known.slots) - 1
-    at = _home(key, mask)
+    key = _key(cell, size)
+    at = _home(key, len(known.slots))
     while slots[at].size:
         slot = slots[at]
         alike = slot.key == key and slot.size == size
-        if alike and (size <= EXACT or _same(text + starts[slot.code], cell, size)):
+        if alike and (size <= WORD or _same(text + starts[slot.code], cell, size)):
             return slot.code
-        at = (at + 1) & mask
+        at = (at + 1) & (len(known.slots) - 1)
     code = known.count[0]
     slots[at].key, slots[at].code, slots[at].size = key, code, size
     for k in range(size):
@@ -74,6 +92,18 @@ def _code(known: Vocabulary, cell: Pointer, size: int, key: int) -> int:
     text[starts[code] + size] = 0
     starts[code + 1], known.count[0] = starts[code] + size + 1, code + 1
     return code
+
+
+@inline
+def _cell_end(text: Pointer, at: int, separator: int) -> int:
+    """The place of the next separator or newline."""
+    while True:
+        word = recast(text + at, np.int64)[0]
+        one, other = word ^ separator * ONES, word ^ NEWLINE * ONES
+        zero_bytes = ((one - ONES) & ~one | (other - ONES) & ~other) >> 7 & ONES
+        if zero_bytes:
+            return at + (lowest_bit(zero_bytes) >> 3)
+        at += WORD
 
 
 @inline
@@ -95,47 +125,36 @@ def _closing_quote(text: Pointer, at: int, end: int) -> int:
 def split(
     block: Bytes, separator: int, skipped: Bools, known: Vocabulary, codes: Ids, ends: Ints
 ) -> tuple[int, int, int]:
-    """Codes the cells of whole lines. The block must end in a newline.
+    """Codes the cells of whole lines. The block must end in a newline and a word of padding.
 
     Line `i` gets `codes[ends[i]:ends[i + 1]]`. Cells lose their outer spaces and quotes; a quote
     inside stays doubled. Those of skipped columns count as blank. With a space as the separator
     there are no blank cells. Returns why it stopped, the lines done and the byte to go on from.
     """
-    text, out, end = pointer(block), pointer(codes), len(block)
+    text, out, end = pointer(block), pointer(codes), len(block) - WORD
     at = line_start = lines = cells = column = ends[0] = 0
     while at < end:
         if known.count[0] + 1 == len(known.starts):
             return FULL, lines, line_start
         if text[at] <= SPACE:
             at = _skip_spaces(text, at, separator)
-        start, key, quoted = at, 0, False
-        if text[at] == QUOTE:
-            stop = _closing_quote(text, at, end)
-            if stop >= end:
+        start, at = at, _cell_end(text, at, separator)
+        stop = at
+        if text[start] == QUOTE:
+            closing = _closing_quote(text, start, end)
+            if closing >= end:
                 return OPEN_QUOTE, lines, line_start
-            after = _skip_spaces(text, stop + 1, separator)
-            quoted = text[after] == separator or text[after] == NEWLINE
-            for k in range(start + 1, stop):
-                key = key * BASE + text[k]
-                if not quoted and (text[k] == separator or text[k] == NEWLINE):
-                    return BROKEN_QUOTE, lines, line_start
-            start, at = (start + 1, after) if quoted else (start, at)
-        if not quoted:
-            key = 0
-            while text[at] != separator and text[at] != NEWLINE:
-                key = key * BASE + text[at]
-                at += 1
-            stop = at
-        if stop > start and (text[stop - 1] <= SPACE or text[start] <= SPACE):
-            while stop > start and text[stop - 1] <= SPACE:
-                stop -= 1
-            while stop > start and text[start] <= SPACE:
-                start += 1
-            key = 0
-            for k in range(start, stop):
-                key = key * BASE + text[k]
+            after = _skip_spaces(text, closing + 1, separator)
+            if text[after] == separator or text[after] == NEWLINE:
+                start, stop, at = start + 1, closing, after
+            elif closing > at:  # but in "Best" tea, the quotes are letters like the others
+                return BROKEN_QUOTE, lines, line_start
+        while stop > start and text[stop - 1] <= SPACE:
+            stop -= 1
+        while stop > start and text[start] <= SPACE:
+            start += 1
         if stop > start and not (column < len(skipped) and skipped[column]):
-            out[cells] = _code(known, text + start, stop - start, key)
+            out[cells] = _code(known, text + start, stop - start)
             cells += 1
         elif separator != SPACE:
             out[cells] = BLANK

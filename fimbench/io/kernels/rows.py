@@ -1,53 +1,9 @@
 """Kernels that turn codes into rows of item ids. A negative code is a blank."""
 
-from numba import types
-
 from fimbench.arrays import Ids, Ints
 from fimbench.jit import kernel
-from fimbench.jit import objects as python
 from fimbench.jit.pointers import pointer
 from fimbench.ragged import sort_distinct
-
-_iterate = python.c_api("PyObject_GetIter", types.int64, 1)
-_next = python.c_api("PyIter_Next", types.int64, 1)
-_list_item = python.c_api("PyList_GetItem", types.int64, 2)
-_look_up = python.c_api("PyObject_GetItem", types.int64, 2)
-_as_integer = python.c_api("PyLong_AsSsize_t", types.int64, 1)
-_clear_error = python.c_api("PyErr_Clear", types.none, 0)
-
-RECENT = 1024  # objects whose codes are remembered by address, which saves hashing them
-
-
-@kernel
-def code_objects(rows: int, index: int, recent: Ints, offsets: Ints, codes: Ids) -> int:
-    """Looks every item of a list of collections up in a mapping. Returns the rows done."""
-    seen, out, end = pointer(recent), pointer(codes), 0
-    gil = python.take_gil()
-    for row in range(len(offsets) - 1):
-        offsets[row] = end
-        items = _iterate(_list_item(rows, row))
-        item = _next(items) if items else 0
-        while item and end < len(codes):
-            slot = seen + 2 * ((item >> 4 ^ item >> 14) & (RECENT - 1))
-            if slot[0] != item:
-                code = _look_up(index, item)
-                if not code:
-                    break
-                slot[0], slot[1] = item, _as_integer(code)
-                python.drop_reference(code)
-            out[end] = slot[1]
-            end += 1
-            python.drop_reference(item)
-            item = _next(items)
-        python.drop_reference(item)
-        python.drop_reference(items)
-        if item or not items:
-            _clear_error()
-            python.drop_gil(gil)
-            return row
-    offsets[len(offsets) - 1] = end
-    python.drop_gil(gil)
-    return len(offsets) - 1
 
 
 @kernel

@@ -53,7 +53,9 @@ def _is_label(column: Column, size: int) -> bool:
     if are_amounts(column):
         return False
     is_constant = len(column.values) == 1 and column.filled == size
-    return _are_dates(column) or is_constant or is_free_text(column) or 1 < size == len(column.values)
+    return (
+        _are_dates(column) or is_constant or is_free_text(column) or 2 < size == len(column.values)
+    )
 
 
 def item_columns(table: Table) -> list[Column]:

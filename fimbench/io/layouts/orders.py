@@ -1,5 +1,6 @@
 """Order lines: a row for each item of each order, in any order."""
 
+import re
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -137,19 +138,10 @@ def _orders(ids: list[Column], size: int) -> tuple[Array, int]:
 
 def _codes(column: Column, size: int) -> tuple[Array, int]:
     codes = column.by_row(size)
-    if not column.is_text or not any(".0" in text or ",0" in text for text in column.values):
+    if not column.is_text or not re.search("[.,]0+(?: |$)", " ".join(column.values)):
         return codes, len(column.values)
     merged, distinct = encode(column.labels())
     return np.append(merged, np.int32(-1))[codes], len(distinct)
-
-
-def order_keys(ids: list[Column], size: int) -> list[str]:
-    """The id of each order that `read_orders` makes."""
-    orders, count = _orders(ids, size)
-    lines = np.empty(count + 1, np.int64)
-    lines[orders] = np.arange(size)
-    parts = [np.array(list(map(str, c.labels())), object)[c.by_row(size)[lines[:-1]]] for c in ids]
-    return list(map("\0".join, zip(*parts, strict=True)))
 
 
 def read_orders(columns: OrderColumns, size: int, item_sep: str | None) -> Transactions:

@@ -8,7 +8,7 @@ from fimbench.errors import TooManyResults
 from fimbench.growing import join
 from fimbench.result import Result
 
-MOST_ROWS = 5_000_000
+MOST_ROWS = 1_000_000
 
 
 @contextmanager
