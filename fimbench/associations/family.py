@@ -15,7 +15,8 @@ from fimbench.patterns import Patterns
 from fimbench.streams import MEMORY_SHARE, SMALL
 from fimbench.transactions import Transactions
 
-MOST_SETS = 1 << 29  # places are int32, and growing doubles them
+MOST_SETS = 1 << 30  # places are int32
+BYTES_A_SET = 40  # in a table, apart from its ids
 SETS_A_STEP = 1 << 21  # Ctrl-C is noticed between steps
 BITMAP_FROM = 1 / 128  # of the rows: a bitmap then takes at most 16 bytes for each occurrence
 
@@ -31,6 +32,7 @@ class Family:
     """
 
     def __init__(self, patterns: Patterns) -> None:
+        _check_room(len(patterns), len(patterns.ids))
         self.items, self.rows, self.source = patterns.items, patterns.rows, patterns.source
         self.holders = _holders(Transactions(np.zeros(1, np.int64), np.empty(0, np.int32), ()))
         # The arrays may be shared with `patterns`: having no room to spare, they are never written.
@@ -90,20 +92,24 @@ class Family:
                 "Rules need the count of each side, and these itemsets lack some of their subsets "
                 "and the data that they came from. Mine with task=frequent."
             )
-        if len(self) > MOST_SETS or not fits(2 * sum(array.nbytes for array in self.table)):
-            raise TooManyResults(
-                f"These rules need the counts of over {len(self):,} itemsets, which would not fit "
-                "in memory. Try max_consequent=1, max_len=5 or a higher threshold."
-            )
         if not len(self.holders.bitmap_starts):
             self.holders = _holders(self.source)
         sets, room = self.sets, 2 * len(self) + 64
+        _check_room(room, 2 * len(sets.ids))
         ids = _widened(sets.ids, 2 * len(sets.ids) + len(self.items))
         self._index(_widened(sets.offsets, room + 1), ids, _widened(self.counts, room), len(self))
 
 
 def fits(nbytes: int) -> bool:
     return nbytes < SMALL or nbytes < MEMORY_SHARE * available_memory()
+
+
+def _check_room(sets: int, ids: int) -> None:
+    if sets > MOST_SETS or not fits(BYTES_A_SET * sets + 4 * ids):
+        raise TooManyResults(
+            f"These rules need an index of {sets:,} itemsets, which would not fit in memory. "
+            "Try max_consequent=1, max_len=5 or a higher threshold."
+        )
 
 
 def count_sets(data: Transactions, sets: Itemsets) -> Ints:

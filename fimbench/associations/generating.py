@@ -23,6 +23,7 @@ class Splitter:
 
     def __init__(self, patterns: Patterns, request: Request) -> None:
         self.request, sides = request, request.sides(patterns.sets)
+        self.family, self.min_count = Family(patterns), patterns.min_count
         self.chosen = _chosen(patterns, request, sides)
         self.limits = splitting.Limits(
             sides,
@@ -33,7 +34,6 @@ class Splitter:
             patterns.rows,
         )
         space, nothing = _space(patterns, self.chosen, self.limits), np.empty(0, np.int32)
-        self.family, self.min_count = Family(patterns), patterns.min_count
         none = Rules(nothing, nothing, nothing, self.family, space, patterns.source)
         self.none = none.with_measures(*request.measures)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from fimbench.associations.contingency import Tables, corrected
 from fimbench.associations.family import Family
 from fimbench.associations.improvement import simpler_confidence
 from fimbench.associations.kernels.splitting import Batch
-from fimbench.associations.recommending import recommend
+from fimbench.associations.recommending import Recommender
 from fimbench.associations.request import measure_name, measure_names, prunings
 from fimbench.associations.space import Space
 from fimbench.errors import FimbenchError, unknown
@@ -77,11 +78,9 @@ class Rules(Result):
 
     def column(self, name: str) -> Column:
         """A side, or any measure, shown or not."""
-        return (
-            getattr(self, f"{name}s")
-            if name in ("antecedent", "consequent")
-            else self.measure(name)
-        )
+        if name == "antecedent":
+            return self.antecedents
+        return self.consequents if name == "consequent" else self.measure(name)
 
     def measure(self, name: str) -> Array:
         return self._measured([measure_name(name)]).popitem()[1]
@@ -102,14 +101,16 @@ class Rules(Result):
                 tests = self.space.tests[self.family.lengths(self.wholes)]
                 return corrected(measures.measure("fisher_p", tables), tests)
             case "improvement":
-                return tables.both / tables.left - self._simpler(tables, exact=True)
+                simpler = simpler_confidence(self.family, self._places, tables, exact=True)
+                return tables.both / tables.left - simpler
             case "surprise":
-                return measures.surprise(tables, self._simpler(tables, exact=False))
+                simpler = simpler_confidence(self.family, self._places, tables, exact=False)
+                return measures.surprise(tables, simpler)
         return measures.measure(name, tables)
 
-    def _simpler(self, tables: Tables, exact: bool) -> Floats:
-        places = Batch(self.wholes, self.lefts, self.rights)
-        return simpler_confidence(self.family, places, tables, exact)
+    @property
+    def _places(self) -> Batch:
+        return Batch(self.wholes, self.lefts, self.rights)
 
     def to_pandas(self) -> "pd.DataFrame":
         """A DataFrame in which each side is a tuple of labels. Equal sides share one tuple."""
@@ -155,8 +156,8 @@ class Rules(Result):
 
         Of equals the more frequent wins, then the shorter, then the first by label.
         """
-        places = Batch(self.wholes, self.lefts, self.rights)
-        best = ranking.best(self.family, places, self.merit(by), whole(k, "top"), per_consequent)
+        k = whole(k, "top")
+        best = ranking.best(self.family, self._places, self.merit(by), k, per_consequent)
         return self[best].with_measures(by)
 
     def ranked(self, k: int | None = None) -> Self:
@@ -165,8 +166,7 @@ class Rules(Result):
         First come rules with one consequent that beat every simpler rule, the most surprising
         first and one for each itemset. Those that repeat them follow, and redundant ones are last.
         """
-        places = Batch(self.wholes, self.lefts, self.rights)
-        return self[ranking.by_news(self.family, places, self.measure("surprise"), k)]
+        return self[ranking.by_news(self.family, self._places, self.measure("surprise"), k)]
 
     def covered(self, rule: int, *, exceptions: bool = False) -> Ints:
         """The places of the rows in which a rule holds, or else only its antecedent does."""
@@ -179,10 +179,16 @@ class Rules(Result):
 
     def recommend(self, baskets: Any, top: int = 5, by: str = "confidence") -> "pd.DataFrame":
         """For one basket or many, the best items that it lacks, each with the rule that says so."""
-        # A longer consequent is never surer than its items alone, but those may have been dropped.
-        rules = self.top(max(len(self), 1), by)
-        found = recommend(rules.antecedents, rules.consequents, baskets, whole(top, "top"))
+        if by not in self._recommenders:
+            ordered = self.top(max(len(self), 1), by)
+            self._recommenders[by] = ordered, Recommender(ordered.antecedents, ordered.consequents)
+        rules, recommender = self._recommenders[by]
+        found = recommender.pick(baskets, whole(top, "top"))
         table = rules[found.rules].to_pandas()
         table.insert(0, "item", [self.items[item] for item in found.items.tolist()])
         table.insert(0, "basket", found.baskets)
         return table
+
+    @cached_property
+    def _recommenders(self) -> dict[str, tuple["Rules", Recommender]]:
+        return {}  # kept, since baskets often come one by one

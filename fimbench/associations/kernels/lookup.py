@@ -64,6 +64,12 @@ def _slot(table: Table, key: Key) -> Pointer:
 
 
 @inline
+def find(table: Table, key: Key) -> int:
+    """The place of the key's set, or ABSENT."""
+    return _slot(table, key)[0]
+
+
+@inline
 def _enter(table: Table, place: int) -> None:
     key = key_of(table, place)
     _slot(table, key)[0], table.checks[place] = place, key[1]
@@ -83,7 +89,7 @@ def find_part(
 
     `key` is that subset's. Gives ABSENT only if it is not there and there is no room for it.
     """
-    place = _slot(table, key)[0]
+    place = find(table, key)
     return place if place != ABSENT else _add_part(table, holders, whole, roles, wanted)
 
 
