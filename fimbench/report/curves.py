@@ -1,6 +1,5 @@
 """Time or memory against the threshold: a panel for each data set, a line for each algorithm."""
 
-from collections.abc import Hashable
 from math import ceil
 from textwrap import fill
 from typing import Any
@@ -9,9 +8,9 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import EngFormatter, NullLocator
+from matplotlib.ticker import EngFormatter, LogLocator, NullLocator
+from matplotlib.transforms import offset_copy
 
-from fimbench.harness.checking import question
 from fimbench.harness.records import Status
 from fimbench.report.cells import Cell, grouped, machines_note, percent
 
@@ -25,8 +24,9 @@ MARKS = {
     Status.SKIPPED: "$S$",
 }
 SHAPES = "osD^vP<>X*"
-PANEL_INCHES, PANELS_A_ROW = (4.6, 4.1), 3
-ABOUT_WIDTH = 66  # characters
+PANEL_INCHES, PANELS_A_ROW = (4.8, 3.2), 3
+KEY_TOP, KEY_LINE = 38, 10  # points
+ABOUT_WIDTH = 58  # characters
 
 
 def literal(text: str) -> str:
@@ -34,12 +34,16 @@ def literal(text: str) -> str:
     return text.replace("$", r"\$")
 
 
-def panels(title: str, groups: list[list[Cell]], note: str = "") -> tuple[Figure, list[Axes]]:
+def panels(
+    title: str, groups: list[list[Cell]], note: str, key_rows: int = 0
+) -> tuple[Figure, list[Axes]]:
     """A figure with a panel for each group of cells, which names their data and machine."""
     across = min(len(groups), PANELS_A_ROW)
     down = ceil(len(groups) / across)
     width = max(PANEL_INCHES[0] * across, 6.5)
-    figure = Figure((width, PANEL_INCHES[1] * down + 0.9), layout="constrained")
+    figure = Figure(
+        (width, (PANEL_INCHES[1] + key_rows * KEY_LINE / 72) * down + 0.9), layout="constrained"
+    )
     records = [record for cells in groups for cell in cells for record in cell.records]
     figure.suptitle(literal(title), fontweight="bold")
     figure.supxlabel(fill(f"{note} {machines_note(records)}".strip(), int(15 * width)), fontsize=8)
@@ -48,11 +52,12 @@ def panels(title: str, groups: list[list[Cell]], note: str = "") -> tuple[Figure
         data = cells[0].trial.data
         panel.set_title(literal(fill(f"{data.name}: {data.about}", ABOUT_WIDTH)), fontsize=8.5)
         panel.grid(alpha=0.25)
+        panel.tick_params(labelsize=8)
         panel.spines[["top", "right"]].set_visible(False)
     return figure, axes
 
 
-def curves(cells: list[Cell], metric: str, title: str) -> Figure:
+def curves(cells: list[Cell], metric: str, title: str, note: str = "") -> Figure:
     tasks = grouped(cells, lambda cell: cell.trial.job.algo).values()
     by_task = any(len({cell.trial.job.task for cell in group}) > 1 for group in tasks)
 
@@ -61,8 +66,9 @@ def curves(cells: list[Cell], metric: str, title: str) -> Figure:
         return trial.data.name, trial.job.task if by_task else "", trial.measure
 
     groups = grouped(cells, panel_of)
-    note = "Medians; bars span the repeats. The small numbers count the patterns found."
-    figure, axes = panels(title, list(groups.values()), note)
+    note += " Medians; bars span the repeats. Under each panel: how many patterns were found."
+    key_rows = max(len({cell.label for cell in group}) for group in groups.values())
+    figure, axes = panels(title, list(groups.values()), note, min(key_rows, 20))
     algorithms = list(dict.fromkeys(cell.trial.job.algo for cell in cells))
     for panel, ((_, task, measure), group) in zip(axes, groups.items(), strict=True):
         _draw(panel, group, metric, algorithms)
@@ -74,20 +80,12 @@ def curves(cells: list[Cell], metric: str, title: str) -> Figure:
 def _draw(panel: Axes, cells: list[Cell], metric: str, algorithms: list[str]) -> None:
     axis, names, place_of = _horizontal(cells)
     series = grouped(cells, lambda cell: cell.label_without(axis))
-    handles, variants = [], grouped(series, lambda label: series[label][0].trial.job.algo)
+    variants = grouped(series, lambda label: series[label][0].trial.job.algo)
     for row, (label, members) in enumerate(series.items()):
         algo = members[0].trial.job.algo
-        variant = variants[algo].index(label)
-        style: dict[str, Any] = {
-            "color": colormaps["tab10"](algorithms.index(algo) % 10),
-            "marker": SHAPES[(algorithms.index(algo) + variant) % len(SHAPES)],
-            "linestyle": ["-", "--", ":", "-."][variant % 4],
-            "markersize": 4,
-        }
-        handles.append(Line2D([], [], label=literal(label), **style))
+        style = _style(algorithms.index(algo), variants[algo].index(label))
         done = sorted((cell for cell in members if not cell.failure), key=place_of)
-        places = [place_of(cell) for cell in done]
-        panel.plot(places, [_height(cell, metric) for cell in done], **style)
+        panel.plot(list(map(place_of, done)), [_height(cell, metric) for cell in done], **style)
         for cell in done:
             values = [max(value, LEAST[metric]) for value in cell.values(metric)]
             panel.vlines(place_of(cell), min(values), max(values), color=style["color"], lw=0.8)
@@ -95,17 +93,46 @@ def _draw(panel: Axes, cells: list[Cell], metric: str, algorithms: list[str]) ->
             if cell.failure:
                 place = place_of(cell) + 0.11 * (row - (len(series) - 1) / 2)
                 _mark(panel, place, cell.failure.status, style["color"])
-    _count_patterns(panel, cells, metric, place_of)
-    for status in dict.fromkeys(cell.failure.status for cell in cells if cell.failure):
-        handles.append(Line2D([], [], marker=MARKS[status], ls="", color="gray", label=status))
-    if not all(cell.failure for cell in cells):
-        panel.set_yscale("log")
-    panel.margins(y=0.15)
-    panel.set(xlim=(-0.4, len(names) - 0.6), xlabel=literal(axis.removeprefix("algo.")))
-    panel.set_xticks(range(len(names)), names, fontsize=8, rotation=45 if len(names) > 6 else 0)
-    panel.xaxis.set_minor_locator(NullLocator())
-    below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.3), "frameon": False}
-    panel.legend(handles=handles, fontsize=7.5, ncols=3, columnspacing=1, **below)
+        _key_row(panel, row, label, style, {place_of(cell): _found(cell) for cell in members})
+    panel.set_yscale("log" if any(not cell.failure for cell in cells) else "linear")
+    panel.margins(y=0.12)
+    low, high = panel.get_ylim()
+    steps = (1,) if high > 1000 * low else (1, 2, 5) if high > 4 * low else range(1, 10)
+    panel.yaxis.set(major_locator=LogLocator(subs=steps), minor_locator=NullLocator())
+    panel.yaxis.set_major_formatter("{x:g}")
+    panel.set_xlim(-0.45, len(names) - 0.55)
+    panel.set_xticks(range(len(names)), map(literal, names))
+    panel.set_xlabel(literal(axis.removeprefix("algo.")), fontsize=9, labelpad=2)
+
+
+def _style(algorithm: int, variant: int) -> dict[str, Any]:
+    return {
+        "color": colormaps["tab10"](algorithm % 10),
+        "marker": SHAPES[(algorithm + variant) % len(SHAPES)],
+        "linestyle": ["-", "--", ":", "-."][variant % 4],
+        "markersize": 4,
+    }
+
+
+def _found(cell: Cell) -> str:
+    if cell.failure:
+        return cell.failure.status
+    return EngFormatter(sep="")(float(f"{cell['patterns']:.3g}"))
+
+
+def _key_row(panel: Axes, row: int, label: str, style: Any, texts: dict[int, str]) -> None:
+    """A line of the key under a panel: a series, and what it found at each place."""
+    down = -KEY_TOP - KEY_LINE * row
+    small: Any = {"textcoords": "offset points", "size": 7.5, "va": "center"}
+    panel.annotate(literal(label), (0, 0), (-4, down), "axes fraction", ha="right", **small)
+    lowered = offset_copy(panel.transAxes, panel.get_figure(root=True), y=down, units="points")
+    sample = Line2D([0, 0.035, 0.07], [0] * 3, markevery=[1], transform=lowered, **style)
+    panel.add_artist(sample).set_clip_on(False)
+    for place, text in texts.items():
+        below = panel.get_xaxis_transform()
+        panel.annotate(
+            text, (place, 0), (0, down), below, ha="center", color=style["color"], **small
+        )
 
 
 def _height(cell: Cell, metric: str) -> float:
@@ -123,10 +150,10 @@ def _horizontal(cells: list[Cell]) -> tuple[str, list[str], Any]:
     counts = {cell.trial.support: cell.trial.min_count for cell in cells if cell.trial.min_count}
     names = [
         (percent(support) if support else "default")
-        + (f"\n{counts[support]:,}" if support in counts else "")
+        + (f" ({counts[support]:,})" if support in counts and len(supports) < 5 else "")
         for support in supports
     ]
-    axis = "minimum support and count" if counts else "minimum support"
+    axis = "minimum support (count)" if counts and len(supports) < 5 else "minimum support"
     return axis, names, lambda cell: supports.index(cell.trial.support or 0)
 
 
@@ -143,22 +170,3 @@ def _mark(panel: Axes, place: float, status: Status, color: Any) -> None:
     panel.plot(
         place, 0.96, marker=MARKS[status], color=color, markersize=8, transform=along_the_top
     )
-
-
-def _count_patterns(panel: Axes, cells: list[Cell], metric: str, place_of: Any) -> None:
-    """One number for each question, at its highest point. Neighbours take opposite sides."""
-
-    def asked(cell: Cell) -> Hashable:
-        return place_of(cell), question(cell.trial)
-
-    answers = grouped((cell for cell in cells if not cell.failure), asked).values()
-    tops = [max(group, key=lambda cell: cell[metric]) for group in answers]
-    corners = [(-3, 3, "right"), (4, -8, "left"), (4, 3, "left"), (-3, -8, "right")]
-    for place, column in grouped(tops, place_of).items():
-        for rank, cell in enumerate(sorted(column, key=lambda cell: -cell[metric])):
-            across, up, align = corners[rank % len(corners)]
-            text = EngFormatter(sep="")(float(f"{cell['patterns']:.3g}"))
-            point = place, _height(cell, metric)
-            panel.annotate(
-                text, point, (across, up), textcoords="offset points", ha=align, size=6.5
-            )

@@ -20,6 +20,7 @@ TABLE_3 = {
     "discharges": ("Medical", 6341, 698, 6, 24),
     "medical": ("Medical", 6341, 698, 6, 24),
 }
+STAND_INS = "The paper's Medical set is no longer published: medical and discharges stand in."
 
 
 def sections(cells: list[Cell]) -> list[Section]:
@@ -33,8 +34,8 @@ def sections(cells: list[Cell]) -> list[Section]:
             "another question, so each point shows how many patterns were found."
         )
         figures = {
-            "figure3-runtime": curves(raced, claims.TIME, "Figure 3: runtime"),
-            "figure4-memory": curves(raced, claims.PEAK, "Figure 4: memory"),
+            "figure3-runtime": curves(raced, claims.TIME, "Figure 3: runtime", STAND_INS),
+            "figure4-memory": curves(raced, claims.PEAK, "Figure 4: memory", STAND_INS),
         }
         found.append(Section("Figures 3 and 4: runtime and memory", text, figures=figures))
     return found
@@ -51,10 +52,7 @@ def _claims(cells: list[Cell]) -> Section:
         ]
         for found in claims.verdicts(cells)
     ]
-    text = (
-        "A claim holds if it is true in every case that was measured, and partly if in some. The "
-        "paper's Medical set is no longer published: medical and discharges-6341 stand in for it."
-    )
+    text = f"A claim holds if it is true in every case, and partly if in some. {STAND_INS}"
     names = ["section", "claim", "verdict", "cases", "how it was tested"]
     return Section.of_rows("The paper's claims", text, names, rows)
 
@@ -75,7 +73,7 @@ def _table_3(cells: list[Cell]) -> Section:
 
 def _bases(runs: list[Cell]) -> Figure:
     groups = list(grouped(runs, lambda cell: cell.trial.data.name).values())
-    note = "Bases depend on theta alone, so each theta is drawn once."
+    note = f"Bases depend on theta and not on sigma. {STAND_INS}"
     figure, axes = panels("Figure 2: candidate bases and bases", groups, note)
     for panel, group in zip(axes, groups, strict=True):
         by_theta = dict(sorted({claims.theta(cell): cell for cell in group}.items()))
@@ -88,6 +86,7 @@ def _bases(runs: list[Cell]) -> Figure:
                 )
         panel.set_yscale("symlog", linthresh=1)
         panel.set(xlabel="theta", ylabel="number", ylim=(-0.6, 3 * panel.get_ylim()[1]))
+        panel.yaxis.set_major_formatter("{x:,.0f}")
         panel.margins(x=0.12)
         panel.legend(fontsize=7)
     return figure
