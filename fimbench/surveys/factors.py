@@ -71,7 +71,7 @@ def factors(
     levels = list(run(max_len=max_len, alpha=thresholds.share(alpha, "alpha"), most=most))
     # An option's blanks were told from its fellow options.
     fellows = {other.column for other in columns if other.name == cells.name}
-    inputs = scored.inputs | fellows | summands(cells, columns)
+    inputs = fellows | (scored.inputs or summands(cells, columns))
     found = _ranked(levels, questions, inputs)[:top]
     found.target, found.files = str(scored.target), table.files
     skipped = f"; {table.rows - rows:,} more rows do not say" * (rows < table.rows)

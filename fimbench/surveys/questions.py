@@ -19,7 +19,7 @@ _ID = re.compile(r"(^|[\W_])(?i:u?u?id|seqn)$|[a-z]I[dD]$|^(?i:id)[\W_]")
 
 class Question(NamedTuple):
     column: str
-    codes: Array  # each row's answer; -1 is blank
+    codes: Array  # int16: each row's answer; -1 is blank
     answers: dict[int, str]  # the labels of the codes that are worth a test
 
 
@@ -37,7 +37,7 @@ def as_question(cells: Cells, used: Bools, min_count: int) -> Question | str:
         if min_count <= given[code] < answered
     }
     if answers:
-        return Question(cells.column, codes, answers)
+        return Question(cells.column, codes.astype(np.int16), answers)
     return "always the same" if 0 < answered == max(given) else "too few answers"
 
 

@@ -116,7 +116,7 @@ def _pack(questions: Sequence[Question], cases: Bools, known: Bools) -> Survey:
         bitset_of[list(question.answers)] = range(first, first := first + sizes[at])
         set_bits(question.codes, places, bitset_of, answers + at, bits)
     no_answer = np.full(1, -1)
-    set_bits(np.zeros(len(places), np.int32), places, no_answer, len(bits) - 1, bits)
+    set_bits(np.zeros(len(places), np.int16), places, no_answer, len(bits) - 1, bits)
     # Questions that the same rows answered share a bitset, which is then counted only once.
     shared: dict[bytes, int] = {}
     answered = [shared.setdefault(bits[at].tobytes(), at) for at in range(answers, len(bits) - 1)]

@@ -192,6 +192,8 @@ def test_other_names_are_mapped_by_the_user():
     table = pd.DataFrame([GOOD | {"q6": 2}]).rename(columns={"q1": "Coucher"})
     with pytest.raises(fimbench.FimbenchError, match=r"q1 \(bed time\).*columns.q1="):
         fimbench.psqi(table)
+    with pytest.raises(fimbench.FimbenchError, match="which question"):
+        fimbench.psqi(table, columns="Coucher")
     found = fimbench.psqi(table, columns={"Q1": "coucher", "q6": "q7", "q7": "q6"})
     assert found.components.tolist() == [[0, 0, 0, 0, 0, 2, 0]]
 

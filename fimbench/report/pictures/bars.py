@@ -35,8 +35,8 @@ def itemsets(patterns: Patterns) -> Figure:
 
 
 def _shares(title: str, labels: Sequence[str], counts: Ints, rows: int) -> Figure:
-    figure, axes = canvas.listing(title, labels)
-    axes.barh(range(len(labels)), counts / max(rows, 1), height=0.7, color=ACCENT)
+    figure, axes, ys = canvas.listing(title, labels)
+    axes.barh(ys, counts / max(rows, 1), height=0.7, color=ACCENT)
     axes.xaxis.set_major_formatter(canvas.percent)
     axes.set_xlabel(f"share of {rows:,} rows")
     canvas.annotate_rows(axes, [f"{count:,}" for count in counts], "rows")

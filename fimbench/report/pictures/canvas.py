@@ -6,15 +6,18 @@ from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import Any
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 
+from fimbench.arrays import Floats
 from fimbench.io.hints import counted
 
 INK, FAINT, LINE, ACCENT, WARM = "#1f2933", "#7b8794", "#e0e4e8", "#1f6fb2", "#c8553d"
 WIDTH = 9.5  # inches
-LINE_HEIGHT = 0.16  # inches, for a line of a label
+ROW_HEIGHT = 0.25  # inches, with a label of one line
+NEXT_LINE = 0.65  # of a row, for each further line
 LETTERS = 52  # in a line of a label
 MOST_ROWS = 20
 # matplotlib's own font has no Chinese, Japanese or Korean; these come with the usual systems.
@@ -48,26 +51,22 @@ def canvas(title: str, height: float = 4.8) -> tuple[Picture, Axes]:
     return figure, axes
 
 
-def listing(title: str, labels: Sequence[str], margin: float = 1.2) -> tuple[Picture, Axes]:
-    """A canvas with a row for each label, from the top down: row `i` is at y = i."""
-    figure, axes = canvas(title, margin + height_of(labels))
-    axes.set_yticks(range(len(labels)), labels, **as_text())
-    axes.set_ylim(len(labels) - 0.4, -0.6)
+def listing(title: str, labels: Sequence[str], margin: float = 1.2) -> tuple[Picture, Axes, Floats]:
+    """A canvas with a row for each label, from the top down, and the y of each row."""
+    sizes = np.array([1 + NEXT_LINE * label.count("\n") for label in labels])
+    ys = sizes.cumsum() - (sizes + 1) / 2
+    figure, axes = canvas(title, margin + ROW_HEIGHT * max(sizes.sum(), 3))
+    axes.set_yticks(ys, labels, **as_text())
+    axes.set_ylim(sizes.sum() - 0.4, -0.6)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="x", color=LINE)
-    return figure, axes
-
-
-def height_of(labels: Sequence[str]) -> float:
-    """The inches that evenly spaced labels need."""
-    lines = max(label.count("\n") + 1 for label in labels)
-    return max(len(labels), 3) * (lines * LINE_HEIGHT + 0.09)
+    return figure, axes, ys
 
 
 def annotate_rows(axes: Axes, texts: Sequence[str], heading: str) -> None:
     """Figures to the right of each row."""
     right = axes.secondary_yaxis("right")
-    right.set_yticks(range(len(texts)), texts, color=INK, **as_text())
+    right.set_yticks(axes.get_yticks(), texts, color=INK, **as_text())
     right.tick_params(length=0)
     right.spines[:].set_visible(False)
     axes.annotate(heading, (1, 1), (4, 2), "axes fraction", "offset points", color=FAINT, size=9)

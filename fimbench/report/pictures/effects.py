@@ -21,16 +21,16 @@ def forest(factors: "Factors") -> Figure:
         for name in ("rate", "rate_without", "relative_risk", "risk_low", "risk_high")
     )
     title = f"What goes with {shorten(top.target)}: {some_of(len(top), len(factors), 'factor')}"
-    figure, axes = canvas.listing(title, list(map(phrase, top.sets)), margin=1.4)
+    figure, axes, ys = canvas.listing(title, list(map(phrase, top.sets)), margin=1.4)
     # Where nobody without the factor has the outcome, the ratio is infinite and has no interval.
     bounded = np.isfinite(high)
     edge = 1.15 * high[bounded].max(initial=2)
     for marked, colour, label in ((False, ACCENT, None), (True, FAINT, "a part of the target")):
         rows = np.flatnonzero((top.in_target == marked) & bounded)
-        axes.hlines(rows, low[rows], high[rows], color=colour)
-        axes.plot(risk[rows], rows, "s", color=colour, markersize=5, label=label)
+        axes.hlines(ys[rows], low[rows], high[rows], color=colour)
+        axes.plot(risk[rows], ys[rows], "s", color=colour, markersize=5, label=label)
         rows = np.flatnonzero((top.in_target == marked) & ~bounded)
-        axes.plot(np.full(len(rows), edge / 1.05), rows, ">", color=colour)
+        axes.plot(np.full(len(rows), edge / 1.05), ys[rows], ">", color=colour)
     if top.in_target.any():
         figure.legend(loc="outside lower right", frameon=False, fontsize=9)
     axes.axvline(1, color=INK, linewidth=0.8)
@@ -48,23 +48,23 @@ def bases(patterns: "FuzzyPatterns") -> Figure:
     top = patterns.ranked(MOST_ROWS)
     groups: dict[str, list[tuple[int, str]]] = {}
     for at, (base, absent, effect) in enumerate(zip(top.base, top.absent, top.effect, strict=True)):
-        lacking = f"not {phrase(absent, 46, 2).replace('+ ', 'or ')}" if absent else ""
-        also = f"→ {phrase(effect, 46, 2)}" if effect else "(no effect)"
+        lacking = f"not {phrase(absent).replace('+ ', 'or ')}" if absent else ""
+        also = f"→ {phrase(effect)}" if effect else "(no effect)"
         gap = " " if len(lacking + also) < canvas.LETTERS else "\n"
-        groups.setdefault(f"has {phrase(base, 46, 2)}", []).append((at, lacking + gap + also))
+        groups.setdefault(f"has {phrase(base)}", []).append((at, lacking + gap + also))
     lines = [line for base, members in groups.items() for line in [(-1, base), *members]]
     title = f"Bases and their effects: {some_of(len(top), len(patterns), 'pattern')}"
-    figure, axes = canvas.listing(title, [text.strip() for _, text in lines], margin=1.4)
+    figure, axes, ys = canvas.listing(title, [text.strip() for _, text in lines], margin=1.4)
     places = np.array([at for at, _ in lines])
     for row in np.flatnonzero(places < 0).tolist():
         axes.get_yticklabels()[row].set_fontweight("bold")
-        axes.axhline(row, color=canvas.LINE, linewidth=5, zorder=0)
+        axes.axhline(ys[row], color=canvas.LINE, linewidth=5, zorder=0)
     rows = np.flatnonzero(places >= 0)
     rows = rows[top.effect.lengths[places[rows]] > 0]
     overall, rates = top.overall_rates[places[rows]], top.rates[places[rows]]
-    axes.hlines(rows, overall, rates, color=FAINT)
-    axes.plot(overall, rows, "o", color=FAINT, markerfacecolor="white", label="among all rows")
-    axes.plot(rates, rows, "o", color=ACCENT, label="among those with the base")
+    axes.hlines(ys[rows], overall, rates, color=FAINT)
+    axes.plot(overall, ys[rows], "o", color=FAINT, markerfacecolor="white", label="among all rows")
+    axes.plot(rates, ys[rows], "o", color=ACCENT, label="among those with the base")
     axes.set(xlim=(0, 1.03 * np.max([*rates, *overall, 0.01])), xlabel="share with the effect")
     axes.xaxis.set_major_formatter(canvas.percent)
     figure.legend(loc="outside lower right", ncols=2, frameon=False, fontsize=9)

@@ -55,14 +55,16 @@ def matrix(rules: "Rules") -> Figure:
     shown = shown[_among(shown.antecedents, rows)]
     columns = _places(filter(set(shown.consequents).__contains__, columns))
     title = f"If (row), then (column): {some_of(len(shown), len(rules), 'rule')}"
-    figure, axes = canvas.listing(title + "; larger is more confident", list(map(phrase, rows)), 3)
+    figure, axes, ys = canvas.listing(
+        title + "; larger is more confident", list(map(phrase, rows)), 3
+    )
     headings = [phrase(labels, 34, 2) for labels in columns]
     axes.set_xticks(range(len(columns)), headings, rotation=90, **as_text())
     axes.set_xlim(-0.6, len(columns) - 0.4)
     axes.grid(color=LINE)
     confidence, lift = _measures(shown, "confidence", "lift")
     across = [columns[labels] for labels in shown.consequents]
-    _dots(axes, across, [rows[labels] for labels in shown.antecedents], lift, _area(confidence))
+    _dots(axes, across, [ys[rows[labels]] for labels in shown.antecedents], lift, _area(confidence))
     return figure
 
 
@@ -78,7 +80,7 @@ def graph(rules: "Rules") -> Figure:
     heights = (np.arange(len(shown)) + 0.5) / len(shown)
     left, right = (_heights(side, heights) for side in (shown.antecedents, shown.consequents))
     title = f"If (left), then (right): {some_of(len(shown), len(rules), 'rule')}"
-    height = 1.3 + canvas.height_of([""] * max(len(left), len(right), len(shown)))
+    height = 1.3 + canvas.ROW_HEIGHT * max(len(left), len(right), len(shown), 3)
     figure, axes = canvas.canvas(title + "; larger is more confident", height)
     for x, side, items in ((0, shown.antecedents, left), (1, shown.consequents, right)):
         edges = [

@@ -64,12 +64,16 @@ _KINDS = [
 ]
 
 
-def find_columns(names: Sequence[str], given: Mapping[str, str] | None) -> dict[str, list[str]]:
+def find_columns(
+    names: Sequence[str], given: Mapping[str, str] | None = None, option: str = ""
+) -> dict[str, list[str]]:
     """The columns that could be each question or score. What the user has `given` goes first."""
     by_lower_case = {name.casefold(): name for name in names} | {name: name for name in names}
     found: dict[str, list[str]] = {}
+    if not isinstance(given, Mapping | None):
+        raise FimbenchError(f"{given!r} does not say which question it is. {advice('q1', option)}")
     for key, column in (given or {}).items():
-        if key.lower() not in QUESTIONS:
+        if str(key).lower() not in QUESTIONS:
             raise unknown("PSQI question", key, QUESTIONS)
         text = squeezed(column)
         if (name := by_lower_case.get(text, by_lower_case.get(text.casefold()))) is None:

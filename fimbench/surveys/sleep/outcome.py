@@ -9,6 +9,8 @@ from fimbench.surveys.sleep.scoring import POOR_ABOVE, score, summed
 from fimbench.surveys.tables import Table
 from fimbench.surveys.targets import Target
 
+OPTION = "psqi_columns"  # by which users name columns
+
 
 class Scored(NamedTuple):
     target: Target
@@ -20,9 +22,9 @@ class Scored(NamedTuple):
 def prepare(table: Table, target: Target, given: Mapping[str, str] | None) -> Scored:
     """Scores the table if the target is a PSQI score that it lacks. Other targets pass through."""
     is_score = target.name in form.SCORES
-    if not is_score and form.TOTAL not in form.find_columns([target.name], None):
+    if not is_score and form.TOTAL not in form.find_columns([target.name]):
         return Scored(target, {}, set(), [])
-    found = form.find_columns(list(table.columns), given)
+    found = form.find_columns(list(table.columns), given, OPTION)
     if target.name == form.POOR and target.name not in table.columns and not target.sign:
         target = Target(form.TOTAL, ">", str(POOR_ABOVE))
     keys = form.COMPONENTS.get(target.name, ("", found))[1]
@@ -34,7 +36,7 @@ def prepare(table: Table, target: Target, given: Mapping[str, str] | None) -> Sc
         target = target._replace(name=found[target.name][0])
     if target.name in table.columns:
         return Scored(target, {}, inputs, [])
-    sheet, components = score(table, found, "psqi_columns")
+    sheet, components = score(table, found, OPTION)
     cells = {target.name: of_numbers(target.name, summed(components)[target.name])}
     for key in {"q1", "q2", "q3", "q4"} & set(sheet.columns):
         column, values = sheet.columns[key], sheet.values[key]

@@ -59,7 +59,7 @@ def psqi(
     sheet: the sheet of a workbook.
     """
     table = load(data, sheet)
-    found = form.find_columns(list(table.columns), columns)
+    found = form.find_columns(list(table.columns), columns, "columns")
     answers, components = score(table, found, "columns")
     first = next(iter(table.columns))
     return Scores(
