@@ -79,7 +79,8 @@ def report_again(request: Request) -> int:
 def _plan(request: Request) -> tuple[Plan, list[str]]:
     """Also says which of an experiment's data sets are not to be had."""
     points = list(request.points())
-    jobs, plan, missing = jobs_of(points), Plan(), {}
+    jobs, plan = jobs_of(points), Plan()
+    missing: dict[str, Unavailable] = {}
     with Activity("Reading") as activity, compiler_clock(activity.watch):
         for job, point in zip(jobs, points, strict=True):
             activity.stage(f"Reading {job.dataset}")

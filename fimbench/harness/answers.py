@@ -37,8 +37,7 @@ class Answer:
 def row_hashes(result: Result) -> Array:
     """A 64-bit hash of each row's sets and count."""
     hashes = np.zeros(len(result), np.uint64)
-    if "count" in result.columns():
-        hashes[:] = result.column("count")
+    hashes[:] = getattr(result, "counts", 0)
     for sets in _sides(result):
         _absorb(sets.offsets, sets.ids, hashes)
     return hashes

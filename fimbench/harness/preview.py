@@ -64,7 +64,7 @@ def _why_empty(patterns: Patterns) -> str:
     counts = data.item_counts()
     most = int(counts.max())
     top = (
-        f"The most frequent item, {data.items[counts.argmax()]}, "
+        f"The most frequent item, {data.items[int(counts.argmax())]}, "
         f"is in {most:,} of {data.total:,} rows ({_share(most / data.total)})"
     )
     if most < patterns.min_count:

@@ -69,7 +69,8 @@ class _Runs:
         self.place = (
             found.experiment_id if found else self.client.create_experiment(name, artifacts)
         )
-        self.existing, token = {}, ""
+        self.existing: dict[str, Any] = {}
+        token: str | None = ""
         while token is not None:
             wanted = f"tags.`fimbench.study` = '{study}'"
             page = self.client.search_runs([self.place], wanted, page_token=token or None)
