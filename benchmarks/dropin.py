@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
+from fimbench_algorithms.peers.calling import sparse_matrix
 from mlxtend import frequent_patterns as theirs
 from timing import Comparison, print_table, seconds
 
 import fimbench
 from fimbench import mlxtend as ours
-from fimbench_algorithms.peers.calling import sparse_matrix
 
 # function, data set, min_support, whether the frame is sparse
 WORKLOADS = [
@@ -35,9 +35,11 @@ WORKLOADS = [
 def comparisons() -> Iterator[Comparison]:
     for function, dataset, support, sparse in WORKLOADS:
         data = fimbench.dataset(dataset)
-        frame = pd.DataFrame(sparse_matrix(data).toarray(), columns=list(map(str, data.items)))
+        matrix, names = sparse_matrix(data), list(map(str, data.items))
         if sparse:
-            frame = frame.astype(pd.SparseDtype(bool, False))
+            frame = pd.DataFrame.sparse.from_spmatrix(matrix, columns=names)
+        else:
+            frame = pd.DataFrame(matrix.toarray(), columns=names)
         options = {"min_support": support, "use_colnames": True}
         if function == "association_rules":
             frame, options = ours.fpgrowth(frame, **options), {"min_threshold": 0.5}

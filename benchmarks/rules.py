@@ -13,11 +13,11 @@ from collections.abc import Callable, Sized
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
+from fimbench_algorithms.peers.calling import fraction, id_rows, sparse_matrix
 from timing import REPEAT_FOR, seconds
 
 import fimbench
 from fimbench.harness.meter import Meter
-from fimbench_algorithms.peers.calling import fraction, id_rows, sparse_matrix
 
 CONFIDENCE = 0.8
 WORKLOADS = [("chess", 2400, None), ("retail", 10, None), ("retail", 10, 1)]

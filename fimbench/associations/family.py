@@ -36,10 +36,9 @@ class Family:
         self.items, self.rows, self.source = patterns.items, patterns.rows, patterns.source
         self.holders = _holders(Transactions(np.zeros(1, np.int64), np.empty(0, np.int32), ()))
         # The arrays may be shared with `patterns`: having no room to spare, they are never written.
-        offsets, counts = (
-            np.require(a, np.int64, "CW") for a in (patterns.offsets, patterns.counts)
-        )
-        self._index(offsets, np.require(patterns.ids, np.int32, "CW"), counts, len(patterns))
+        offsets = np.require(patterns.offsets, np.int64, ["C", "W"])
+        ids = np.require(patterns.ids, np.int32, ["C", "W"])
+        self._index(offsets, ids, np.require(patterns.counts, np.int64, ["C", "W"]), len(patterns))
 
     def __len__(self) -> int:
         return int(self.table.size[0])
@@ -63,7 +62,7 @@ class Family:
         else:  # no sorting
             marked = np.zeros(len(self), np.bool_)
             marked[places] = True
-            used, which = np.flatnonzero(marked), (np.cumsum(marked, dtype=np.int32) - 1)[places]
+            used, which = np.flatnonzero(marked), (np.cumsum(marked) - 1)[places]
         return self.sets.take(used.astype(np.int64)), which
 
     def tuples(self, places: Array) -> Array:

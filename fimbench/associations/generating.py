@@ -103,7 +103,7 @@ class Splitter:
             note = f"No two items that could make a rule share {self.min_count:,} rows or more."
             if source is not None and len(source.items):
                 counts = source.item_counts()
-                commonest = source.items[counts.argmax()]
+                commonest = source.items[int(counts.argmax())]
                 note += f" The top item, {commonest!r}, is in {counts.max():,} of {source.total:,}."
             return f"{note} Lower min_support or min_count."
         bars = {"min_confidence": request.min_confidence, "min_lift": request.min_lift}

@@ -25,7 +25,7 @@ class Recommender:
 
     def __init__(self, lefts: Itemsets, rights: Itemsets) -> None:
         self.book = Book(_arrays(lefts), _arrays(rights.sorted()), _triggered(lefts))
-        self.items, self.offered = lefts.items, np.count_nonzero(np.bincount(rights.ids))
+        self.items, self.offered = lefts.items, int(np.count_nonzero(np.bincount(rights.ids)))
         self.ids = {str(label): at for at, label in enumerate(self.items)}
 
     def pick(self, baskets: Any, top: int) -> Recommendations:

@@ -84,7 +84,8 @@ def _mine(
     supports = blanks.supports(found.sets) if blanks else found.supports
     order = _level_order(found.sets.sorted())
     order = order[supports[order] >= min_support]
-    sets = replace(found.sets.take(order), items=list(df.columns) if use_colnames else data.items)
+    labels = df.columns.tolist() if use_colnames else data.items
+    sets = replace(found.sets.take(order), items=labels)
     itemsets = pd.Series(to_frozensets(sets), dtype=object, copy=False)
     return pd.DataFrame({"support": supports[order], "itemsets": itemsets}, copy=False)
 

@@ -10,6 +10,8 @@ from fimbench.errors import FimbenchError
 from fimbench.io.assembling import from_pairs
 from fimbench.transactions import Transactions
 
+PLAIN = ({"b"}, {"i"}, {"u"}, {"f"})  # columns that make one array without Python objects
+
 
 class Cells(NamedTuple):
     """The cells that are true or blank."""
@@ -30,14 +32,15 @@ def read_cells(frame: pd.DataFrame, null_values: bool = False) -> Cells:
             f"Expected a one-hot pandas DataFrame, not {type(frame).__name__}: make one with "
             "TransactionEncoder, or use fimbench.mine, which takes rows and files."
         )
-    types = set(frame.dtypes)
-    if types and all(isinstance(t, pd.SparseDtype) and t.fill_value == 0 for t in types):
-        matrix = frame.sparse.to_coo()
-        held = matrix.data != 0
-        rows, columns, values = matrix.row[held], matrix.col[held], matrix.data[held]
+    # The public ways to a column build a Series, which on a wide frame costs more than the mining.
+    arrays = list(frame._iter_column_arrays())
+    kinds = set(map(type, arrays))
+    if kinds == {pd.arrays.SparseArray} and {array.fill_value for array in arrays} == {0}:
+        rows, columns, values = _stored(arrays)
+    elif kinds == {np.ndarray} and {array.dtype.kind for array in arrays} in PLAIN:
+        rows, columns, values = _nonzero(frame.to_numpy())
     else:
-        plain = len(types) == 1 and all(isinstance(t, np.dtype) and t.kind in "biuf" for t in types)
-        rows, columns, values = _nonzero(frame.to_numpy() if plain else _as_floats(frame))
+        rows, columns, values = _nonzero(_as_floats(frame))
     blank = values != values
     if not null_values and blank.any():
         raise FimbenchError("The DataFrame has NaN values: fill them, or pass null_values=True.")
@@ -47,6 +50,14 @@ def read_cells(frame: pd.DataFrame, null_values: bool = False) -> Cells:
             f"Column {frame.columns[columns[at]]!r} has {values[at]}."
         )
     return Cells(frame.shape, rows, columns, blank)
+
+
+def _stored(arrays: list[pd.arrays.SparseArray]) -> tuple[Array, Array, Array]:
+    rows = [array.sp_index.to_int_index().indices for array in arrays]
+    columns = np.repeat(np.arange(len(rows)), list(map(len, rows)))
+    values = np.concatenate([array.sp_values for array in arrays])
+    held = values != 0
+    return np.concatenate(rows)[held], columns[held], values[held]
 
 
 def _as_floats(frame: pd.DataFrame) -> Floats:
@@ -62,7 +73,9 @@ def _nonzero(table: Array) -> tuple[Array, Array, Array]:
     if table.flags.f_contiguous and not table.flags.c_contiguous:  # scan in the order of memory
         columns, rows, values = _nonzero(table.T)
         return rows, columns, values
-    flat = table.ravel()
+    (height, width), flat = table.shape, table.ravel()
     places = np.flatnonzero(flat if flat.dtype == np.bool_ else flat != 0)
-    rows = places // max(table.shape[1], 1)
-    return rows, places - rows * table.shape[1], flat[places]
+    values, starts = flat[places], width * np.arange(height + 1)
+    lengths = np.diff(np.searchsorted(places, starts))
+    places -= np.repeat(starts[:-1], lengths)
+    return np.repeat(np.arange(height, dtype=np.int32), lengths), places, values

@@ -82,7 +82,8 @@ def association_rules(
             "Pass the one-hot frame as df_orig=, or use support_only=True."
         ) from None
     if support_only:
-        metrics = dict.fromkeys(return_metrics, np.nan) | _metrics(rules, ["support"], None)
+        metrics = {name: np.full(len(rules), np.nan) for name in return_metrics}
+        metrics["support"] = rules.measure("support")
     else:
         metrics = _metrics(rules, return_metrics, blanks)
     sets, which = rules.family.distinct(np.concatenate([rules.lefts, rules.rights]))
@@ -115,7 +116,7 @@ def _patterns(
     sets, source, blanks = Itemsets(offsets, ids, labels), None, None
     if onehot is not None:
         cells = read_cells(onehot, null_values)
-        sets = _in_columns(sets, list(onehot.columns))
+        sets = _in_columns(sets, onehot.columns.tolist())
         if cells.blank.any():
             blanks = Blanks(cells)
         else:

@@ -80,6 +80,8 @@ def test_the_rules_quoted_in_the_apriori_paper(survey):
     quoted = printed("papers/apriori-survey-rules.txt")
     assert len(quoted) == 23
     for (left, right), figures in quoted.items():
+        if figures == (92.66, 10.11):  # its Rule 2 is misquoted: the authors' own file has this one
+            left = left - {"COUGH=No"} | {"BREATH=No", "HEADACHE=No"}
         rules = fimbench.rules(survey, "3%", antecedent=left, consequent=right)
         assert_among({(left, right): figures}, rules)
 

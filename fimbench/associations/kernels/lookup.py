@@ -7,12 +7,15 @@ mistakes one set for another with a chance of about 2^-63, however many sets the
 
 from typing import NamedTuple
 
+import numpy as np
+
 from fimbench.arrays import Ids, Ints
 from fimbench.associations.kernels.counting import Holders, count_rows
 from fimbench.jit import inline, kernel, routine
 from fimbench.jit.pointers import Pointer, pointer
 
 Key = tuple[int, int]
+Role = np.uint8
 
 DONE, PAUSED, FULL = 0, 1, 2  # how a step ends; after FULL, make room and call it again
 ABSENT = -1
@@ -83,7 +86,7 @@ def index_sets(table: Table, start: int, stop: int) -> None:
 
 @inline
 def find_part(
-    table: Table, holders: Holders, key: Key, whole: int, roles: Pointer, wanted: int
+    table: Table, holders: Holders, key: Key, whole: int, roles: Pointer, wanted: Role
 ) -> int:
     """The place of the subset of `whole` whose items' roles have a `wanted` bit.
 
@@ -94,7 +97,7 @@ def find_part(
 
 
 @routine
-def _add_part(table: Table, holders: Holders, whole: int, roles: Pointer, wanted: int) -> int:
+def _add_part(table: Table, holders: Holders, whole: int, roles: Pointer, wanted: Role) -> int:
     place, first = table.size[0], table.offsets[whole]
     start, length = table.offsets[place], table.offsets[whole + 1] - first
     if place == len(table.counts) or start + length > len(table.ids):
