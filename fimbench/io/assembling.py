@@ -73,13 +73,13 @@ def from_pairs(
     grades: Grades | None = None,
 ) -> Transactions:
     """`size` rows, of which `rows[k]` holds `labels[codes[k]]`, in any order."""
-    rows, lengths = np.require(rows, np.int32, "CW"), np.zeros(size, np.int64)
+    rows, lengths = np.require(rows, np.int32, ["C", "W"]), np.zeros(size, np.int64)
     ragged.count_items(rows, lengths)
     offsets = offsets_of(lengths)
 
     def by_row(values: Array) -> Ids:
         out = np.empty(len(values), np.int32)
-        scatter(rows, np.require(values, np.int32, "CW"), offsets[:-1].copy(), out)
+        scatter(rows, np.require(values, np.int32, ["C", "W"]), offsets[:-1].copy(), out)
         return out
 
     grades = grades and grades._replace(codes=by_row(grades.codes))

@@ -21,6 +21,7 @@ from fimbench.io import limits
 
 STANDARD_INPUT = "-"
 BLOCK = 1 << 20
+NEWLINE = ord("\n")
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "cp932", "cp949"]
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh9": bz2.open}
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -144,9 +145,7 @@ def text_blocks(part: Part) -> Iterator[tuple[int, bytes]]:
             block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
         if block:
             yield line, block
-            line += np.count_nonzero(
-                np.frombuffer(block, np.uint8) == ord("\n")
-            )  # quicker than count
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == NEWLINE))
         if not raw:
             return
 

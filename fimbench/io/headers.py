@@ -1,9 +1,6 @@
 """Finds a grid's header, and sets aside the lines that are not data."""
 
-import math
-import re
 from collections import Counter
-from itertools import takewhile, zip_longest
 
 import numpy as np
 
@@ -11,60 +8,20 @@ from fimbench.arrays import Bools
 from fimbench.errors import FimbenchError
 from fimbench.io.grids import Grid
 from fimbench.io.hints import Hints, ambiguous, counted, listed
-from fimbench.io.labels import FILLERS, amount, number, plain
+from fimbench.io.labels import amount, number, plain
 from fimbench.io.names import has_role
+from fimbench.io.samples import (
+    DEEPEST,
+    SAMPLE_ROWS,
+    Row,
+    Sample,
+    are_values,
+    footer_of,
+    is_value,
+    reach_of,
+)
 
-SAMPLE_ROWS, SAMPLE_CELLS = 200, 5000
-DEEPEST = 30  # lines in which the header is looked for
 FEW = 4  # rows that show no habit yet
-_FOOTER = re.compile(r"(?:grand )?(?:totals?|sum|summe|gesamt)\W*|```|\(\d+ rows?.*\)", re.I)
-_GRADE = re.compile(r"'?\++")
-
-Row = list[str]
-
-
-class _Sample:
-    """The first rows that are not empty. What marks a header is that its cells never recur."""
-
-    def __init__(self, grid: Grid, places: list[int]) -> None:
-        enough = max(int(np.searchsorted(grid.offsets[places], SAMPLE_CELLS)), DEEPEST)
-        self.places = places[:enough]
-        if len(self.places) > 2 and _footer(grid, self.places[-1]):
-            self.places.pop()
-        self.rows = [grid.row(place) for place in self.places]
-        self.counts = Counter(cell for row in self.rows for cell in row if cell)
-        self.top = list(takewhile(self.is_fresh, range(min(len(self.rows), DEEPEST))))
-
-    def is_fresh(self, at: int) -> bool:
-        row = self.rows[at]
-        own, copies = Counter(filter(None, row)), self.rows.count(row)
-        return 2 * sum(self.counts[cell] > copies * own[cell] for cell in own) < len(own)
-
-    def is_before_gap(self, at: int) -> bool:
-        return at + 1 < len(self.rows) and self.places[at + 1] > self.places[at] + 1
-
-    def columns_below(self, at: int) -> list[list[str]]:
-        body = [row for row in self.rows[at + 1 :] if row != self.rows[at]]
-        return [list(filter(None, column)) for column in zip_longest(*body, fillvalue="")]
-
-    def is_text_above_numbers(self, at: int) -> bool:
-        return any(
-            name and name.casefold() not in FILLERS and not _is_value(name) and _are_values(cells)
-            for name, cells in zip(self.rows[at], self.columns_below(at), strict=False)
-        )
-
-    def chance_of_data(self, at: int) -> float:
-        """How likely a row of data is to have only cells that no other has (Good and Turing)."""
-        return math.prod(
-            (sum(self.counts[cell] == 1 for cell in cells) + 1) / (len(cells) + 1)
-            for name, cells in zip(self.rows[at], self.columns_below(at), strict=False)
-            if name
-        )
-
-    def spans(self, at: int) -> bool:
-        """Whether nearly all the rows below end within this one."""
-        reach, body = _reach(self.rows[at]), self.rows[at + 1 :]
-        return sum(_reach(row) > reach for row in body) <= len(body) // 10
 
 
 def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
@@ -76,7 +33,7 @@ def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
     places = np.flatnonzero(kept)
     if not len(places):
         raise FimbenchError("There are no rows in it.")
-    sample = _Sample(grid, places[:SAMPLE_ROWS].tolist())
+    sample = Sample(grid, places[:SAMPLE_ROWS].tolist())
     at, start = _locate(sample, hints)
     header = None if at is None else _names(sample, at)
     if header and len(sample.rows) >= start + FEW and _is_units(sample, start):
@@ -84,7 +41,7 @@ def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
     skipped = [next(filter(None, sample.rows[k])) for k in range(start) if k != at]
     if header and len(header) == 1:  # in a single column, an empty line is a blank cell
         kept[: places[-1]] = True
-    if len(places) > start + 1 and (footer := _footer(grid, int(places[-1]))):
+    if len(places) > start + 1 and (footer := footer_of(grid, int(places[-1]))):
         kept[places[-1]] = False
         skipped.append(footer)
     if skipped:
@@ -108,7 +65,7 @@ def _kept(grid: Grid, kept: Bools, first: int, empty: Bools | None = None) -> Gr
     return grid.take(chosen)
 
 
-def _locate(sample: _Sample, hints: Hints) -> tuple[int | None, int]:
+def _locate(sample: Sample, hints: Hints) -> tuple[int | None, int]:
     """Which of the sample's rows is the header, and at which the data starts."""
     if hints.header is False:
         return None, 0
@@ -127,7 +84,7 @@ def _locate(sample: _Sample, hints: Hints) -> tuple[int | None, int]:
     return None, max(_preamble(sample, hints), bool(hints.header))
 
 
-def _likeliest(sample: _Sample) -> int:
+def _likeliest(sample: Sample) -> int:
     """Of the fresh rows at the top, a wide one: titles and group names leave gaps."""
     rows = sample.rows
     widths = {at: len(set(rows[at]) - {""}) + (rows[at][0] == "") for at in sample.top}
@@ -136,12 +93,12 @@ def _likeliest(sample: _Sample) -> int:
     full = [at for at in sample.top if sum(map(bool, rows[at])) >= 0.8 * most]
     named = [at for at in sorted({*wide, *full}) if any(map(has_role, rows[at]))]
     # Above a narrow table, details such as "Exported by, Ann" are as wide as the header.
-    texts = [at for at in wide if most <= 2 and not any(map(_is_value, rows[at]))]
+    texts = [at for at in wide if most <= 2 and not any(map(is_value, rows[at]))]
     after_gap = [at for at in texts if at and sample.is_before_gap(at - 1)]
     return next(iter(named + after_gap + wide), 0)
 
 
-def _is_header(sample: _Sample, at: int, hints: Hints) -> bool:
+def _is_header(sample: Sample, at: int, hints: Hints) -> bool:
     row, columns = sample.rows[at], sample.columns_below(at)
     cells, is_fresh = list(filter(None, row)), at in sample.top
     widths = Counter(map(len, sample.rows[at + 1 :]))
@@ -153,7 +110,7 @@ def _is_header(sample: _Sample, at: int, hints: Hints) -> bool:
     if (
         is_counting
         and len(cells) > 1
-        and not _are_values(columns[-1] if columns else [])
+        and not are_values(columns[-1] if columns else [])
         and is_even
     ):
         return True
@@ -161,7 +118,7 @@ def _is_header(sample: _Sample, at: int, hints: Hints) -> bool:
     if is_even and flags and flags <= {0, 1} and len(set(cells)) == len(cells) and len(columns) > 1:
         return is_fresh or any(amount(cell) not in (0, 1) for cell in cells[1:])
     numbers = sum(number(cell) is not None for cell in cells)
-    if len(row) == 1 and not hints.layout:  # a single cell is judged as a title is
+    if not columns or (len(row) == 1 and not hints.layout):  # one cell is judged as a title is
         return False
     if not is_fresh or not is_even or sample.rows.count(row) > 1 or 0 < numbers < len(cells):
         return False
@@ -178,12 +135,12 @@ def _is_header(sample: _Sample, at: int, hints: Hints) -> bool:
     raise _header_or_data(sample, at)
 
 
-def _header_or_data(sample: _Sample, at: int) -> FimbenchError:
+def _header_or_data(sample: Sample, at: int) -> FimbenchError:
     line = f"Line {sample.places[at] + 1} ({listed(list(filter(None, sample.rows[at])))})"
     return ambiguous(f"{line} could be a heading or data.", ["header=True", "header=False"])
 
 
-def _preamble(sample: _Sample, hints: Hints) -> int:
+def _preamble(sample: Sample, hints: Hints) -> int:
     """How many rows above baskets are titles, comments or a heading."""
     start = 0
     for at in sample.top:
@@ -192,46 +149,38 @@ def _preamble(sample: _Sample, hints: Hints) -> int:
             break
         below = [cell for row in sample.rows[at + 1 : at + DEEPEST] for cell in row if cell]
         if (
-            (sample.is_before_gap(at) and len(cells) <= 2 and not _are_values(cells))
+            (sample.is_before_gap(at) and len(cells) <= 2 and not are_values(cells))
             or all(map(has_role, cells))
             or cells[0].startswith(("# ", "```"))
-            or (_are_values(below) and len(below) > FEW and not any(map(_is_value, cells)))
+            or (are_values(below) and len(below) > FEW and not any(map(is_value, cells)))
         ):
             start = at + 1
     cells = list(filter(None, sample.rows[0]))
-    is_wordy = len(cells) == 1 and len(cells[0].split()) > 2 and 0 in sample.top
-    is_wordy &= any(_reach(row) > 1 for row in sample.rows)
-    if is_wordy and not start and hints.header is None and sample.chance_of_data(0) < 0.2:
+    words = len(cells[0].split()) if len(cells) == 1 and 0 in sample.top else 0
+    is_odd = words > 1 and sample.chance_of_data(0) < (0.2 if words > 2 else 0.05)
+    if is_odd and not start and hints.header is None and max(map(reach_of, sample.rows)) > 1:
         raise _header_or_data(sample, 0)
     return start
 
 
-def _lacks_corner(sample: _Sample, at: int) -> bool:
+def _lacks_corner(sample: Sample, at: int) -> bool:
     """R writes no name above the rows' names."""
     body = sample.rows[at + 1 :]
-    is_longer = all(len(row) == _reach(row) == len(sample.rows[at]) + 1 for row in body)
+    is_longer = all(len(row) == reach_of(row) == len(sample.rows[at]) + 1 for row in body)
     return is_longer and len(sample.rows[at]) > 1 < len(body) == len({row[0] for row in body})
 
 
-def _names(sample: _Sample, at: int) -> Row:
+def _names(sample: Sample, at: int) -> Row:
     return [""] * _lacks_corner(sample, at) + [cell.replace("\n", " ") for cell in sample.rows[at]]
 
 
-def _is_units(sample: _Sample, at: int) -> bool:
+def _is_units(sample: Sample, at: int) -> bool:
     if not "".join(sample.rows[at]).strip("-") and sample.counts["-"] <= len(sample.rows[at]):
         return True
     is_new = all(
         sample.counts[cell] == sample.rows[at].count(cell) for cell in sample.rows[at] if cell
     )
-    return is_new and not any(map(_is_value, sample.rows[at])) and sample.is_text_above_numbers(at)
-
-
-def _footer(grid: Grid, place: int) -> str | None:
-    """The label of a row of totals."""
-    cells = list(filter(None, grid.row(place)))
-    if not _FOOTER.fullmatch(cells[0]) or not all(map(_is_value, cells[1:])):
-        return None
-    return cells[0] if np.count_nonzero(grid.ids == grid.items.index(cells[0])) <= 2 else None
+    return is_new and not any(map(is_value, sample.rows[at])) and sample.is_text_above_numbers(at)
 
 
 def _copies(grid: Grid, header: int) -> list[int]:
@@ -251,15 +200,3 @@ def _check_widths(grid: Grid, width: int, first: int) -> None:
             f"Line {long[spilt[0]] + 1:,} has more cells than the header's {width}. Put quotes "
             "around a cell that holds the separator, or add header=False if the rows are baskets."
         )
-
-
-def _reach(row: Row) -> int:
-    return max((at + 1 for at, cell in enumerate(row) if cell), default=0)
-
-
-def _is_value(cell: str) -> bool:
-    return number(cell) is not None or bool(_GRADE.fullmatch(cell))
-
-
-def _are_values(cells: list[str]) -> bool:
-    return bool(cells) and all(map(_is_value, set(cells)))

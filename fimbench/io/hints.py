@@ -82,7 +82,7 @@ def listed(names: Sequence[Any]) -> str:
     return " ".join(shown.split()) + (f" and {more:,} more" if more > 0 else "")
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: Any, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 

@@ -22,6 +22,7 @@ _INTEGER = r"(?:0|-?[1-9][0-9]{0,17})"  # "007" is a code, and not the number 7
 _INTEGERS = re.compile(rf"(?:{_INTEGER}\0)*+")
 _WHOLE = re.compile(rf"({_INTEGER})[.,]0+")
 _FRACTION = re.compile(r"[0-9][.,][0-9]*[1-9]")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{2,4}")
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 
 
@@ -50,6 +51,10 @@ def number(value: Any) -> float | None:
         text = unicodedata.normalize("NFKC", value)
         return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
     return float(value) if isinstance(value, Real | Decimal | np.bool_) else None
+
+
+def is_date(value: Any) -> bool:
+    return bool(_DATE.match(str(value)))
 
 
 def amount(value: Any) -> float | None:

@@ -27,6 +27,7 @@ ITEM = [
 ]
 QUANTITY = ["quantity|qty|menge|quantité|cantidad", "units|count"]
 SEVERITY = ["severity|localweight", "grade|level|weight"]
+TOTAL = "(?:row|grand)?total|sum|all"
 DATE = [r"\w*date|day|datum"]
 SERIES = rf"(?:{_THING}|dx|diag|icd|tag|sku)s?\d+"  # Item 1, Item 2, ...
 

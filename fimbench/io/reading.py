@@ -70,6 +70,8 @@ def read(
         if hints is not NO_HINTS:
             raise FimbenchError("This data is read already: only weights and row_weights apply.")
         data = source
+    elif hints is NO_HINTS and _are_plain_rows(source):
+        data = from_rows(source)
     elif _is_file(source):
         data = _from_files(source, hints, weights is not None)
     else:
@@ -103,6 +105,12 @@ def read_table(source: Any, *, sheet: str | int | None = None) -> "pd.DataFrame"
     if not isinstance(content, Table):
         raise FimbenchError("This is not a table with a name above each column.")
     return stripped(to_pandas(content))
+
+
+def _are_plain_rows(source: Any) -> bool:
+    """The commonest input from Python, often so short that each further test would show."""
+    first: Any = source[0] if type(source) is list and source else None
+    return type(first) in (list, tuple) and bool(first) and type(first[0]) in (int, str)
 
 
 def _is_file(source: Any) -> bool:

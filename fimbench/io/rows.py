@@ -34,6 +34,8 @@ def from_rows(rows: list[Any], layout: str = "rows") -> Transactions:
     label_kinds = set(map(type, labels))
     if label_kinds == {tuple} and len(set(map(len, labels))) > 1:
         raise FimbenchError(f"The items are tuples of several lengths. {_WHAT_A_ROW_IS} {_CHUNKS}")
+    if label_kinds == {bool}:
+        raise FimbenchError(f"For a one-hot table, pass an array or a DataFrame. {_WHAT_A_ROW_IS}")
     if label_kinds != {int} and not (label_kinds == {str} and all(map(str.strip, labels))):
         labels = [None if is_blank(label) else label for label in labels]
     return from_codes(offsets, codes, labels, layout, _grades(rows) if dict in kinds else None)

@@ -61,10 +61,11 @@ def _unneeded(head: Grid, hints: Hints) -> Bools:
         found = header and hints.ignore is None and orders.recognise(table, hints)
     except FimbenchError:  # the whole file may settle it
         return np.zeros(0, np.bool_)
-    if not header or not found or hints.layout == "answers":
+    if not header or not found:
         return np.zeros(0, np.bool_)
     needed = {column.name for column in found.used()}
-    return np.array([not (x in needed or orders.may_matter(x)) for x in distinct_names(header)])
+    unneeded = [not (x in needed or orders.may_matter(x)) for x in distinct_names(header)]
+    return np.trim_zeros(np.array(unneeded), "b")
 
 
 def read_parts(parts: Iterable[files.Part], hints: Hints) -> Content:

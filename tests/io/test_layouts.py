@@ -39,6 +39,9 @@ PAIRS = [("bread", "milk"), ("milk",), ("bread", "eggs")]
         ("milk,bread,eggs,tea,jam / 12,1,0,0,0 / 2.5,0,0,0,0 / 1,3,6,0,0", "one-hot table of q"),
         ("patient,milk,bread,eggs / A1,+,++, / A2,+++,, / A3,2,+,+", "table of grades"),
         ('id,items / 1,"milk, bread" / 2,milk / 3,"eggs,bread,milk"', "lists"),
+        ("1\tmilk,bread / 2\tmilk / 3\teggs,bread,milk", "lists"),
+        ("1.5.2024,milk,bread / 1.5.2024,milk / 2.5.2024,eggs,bread,milk", "baskets"),
+        ("milk,bread,eggs,Total / 1,1,0,2 / 1,0,0,1 / 1,1,1,3", "one-hot table"),
         ("id,items / 1,milk|bread / 2,milk / 3,eggs|bread|milk", "lists"),
         ("id;items / 1;milk,bread / 2;milk / 3;eggs,bread,milk", "lists"),
         ('"milk,bread" / milk / "eggs,bread,milk"', "lists"),
@@ -62,6 +65,11 @@ def test_answers_keep_na_and_none_and_lose_blanks(read):
         ("hours=6.5", "pets=cat", "region=NA"),
     ]
     assert repr(data) == "<Transactions: answers, 3 rows, 6 items; columns left out: id>"
+
+
+def test_a_multiple_choice_is_split(read):
+    data = read("sex,pets,age / F,cat;dog,3 / M,dog,4 / F,dog;cat,4 / M,cat,3")
+    assert next(iter(data)) == ("age=3", "pets=cat", "pets=dog", "sex=F")
 
 
 def test_a_scale_shared_by_questions_is_not_a_basket(read):

@@ -35,7 +35,8 @@ def read_arff(part: Part) -> Table:
 
 def _attributes(part: Part, lines: Lines) -> tuple[list[str], list[str]]:
     """Each attribute's name, and the value that a sparse row means by leaving it out."""
-    names, defaults = [], []
+    names: list[str] = []
+    defaults: list[str] = []
     for number, line in lines:
         if line.lower().startswith("@data") and names:
             return distinct_names(names), defaults

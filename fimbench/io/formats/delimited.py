@@ -19,6 +19,7 @@ from fimbench.io.kernels import cells
 
 SEPARATORS = "\t;,|"  # of two that fit, the one that is rarer inside a cell comes first
 FIMI_ENDINGS = (".dat", ".num", ".fimi", ".spmf")
+FIRST_ROOM, SLOTS_A_CELL = 1 << 10, 4
 SAMPLE_BYTES = 1 << 15
 _DECLARED = re.compile(rb'"?sep=([\t !#-~])"?[,;\t]*(?=\n)', re.I)  # Excel's first line
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*+(?:""[^"]*+)*+"')
@@ -32,8 +33,9 @@ class _Splitter:
 
     def __init__(self, name: str, separator: str) -> None:
         self.name, self.separator = name, ord(separator)
-        slots, starts = np.zeros(1 << 12, cells.SLOT), np.zeros(1 << 10, np.int64)
-        self.known = cells.Vocabulary(slots, starts, np.empty(0, np.uint8), np.zeros(1, np.int64))
+        keys, starts = np.zeros((2, FIRST_ROOM), np.int64)
+        slots, text = np.zeros(SLOTS_A_CELL * FIRST_ROOM, np.int32), np.empty(0, np.uint8)
+        self.known = cells.Vocabulary(slots, keys, starts, text, np.zeros(1, np.int64))
         self.codes, self.offsets = GrowingArray(np.int32), GrowingArray(np.int64)
         self.offsets.add(np.zeros(1, np.int64))
         self.skipped = np.zeros(0, np.bool_)
@@ -63,7 +65,7 @@ class _Splitter:
             raise self.broken_quote()
         limits.check(self.name, self.offsets.size - 1, limits.MOST_ROWS, "rows")
         held = 4 * self.codes.size + 8 * self.offsets.size + 4 * self._text_size()
-        limits.check_memory(self.name, held + 4 * self.known.slots.nbytes)
+        limits.check_memory(self.name, held + 5 * self.known.slots.nbytes)
 
     def broken_quote(self) -> FimbenchError:
         return FimbenchError(
@@ -72,16 +74,15 @@ class _Splitter:
         )
 
     def _text_size(self) -> int:
-        return int(self.known.starts[self.known.count[0]])
+        return int(self.known.starts[self.known.size[0]])
 
     def _grow(self) -> None:
         known = self.known
-        limits.check(self.name, int(known.count[0]), limits.MOST_ITEMS, "distinct cells")
-        starts = _grown(known.starts, 4 * len(known.starts))
-        # Half empty at the least; emptier while it is small, so that a probe is seldom repeated.
-        slots = np.zeros(len(starts) * (4 if len(starts) <= 1 << 14 else 2), cells.SLOT)
-        cells.rehash(known.slots, slots)
-        self.known = known._replace(slots=slots, starts=starts)
+        limits.check(self.name, int(known.size[0]), limits.MOST_ITEMS, "distinct cells")
+        keys, starts = (_grown(old, 2 * len(old)) for old in (known.keys, known.starts))
+        slots = np.zeros(SLOTS_A_CELL * len(keys), np.int32)
+        cells.rehash(keys[: known.size[0]], slots)
+        self.known = known._replace(slots=slots, keys=keys, starts=starts)
 
     def grid(self) -> Grid:
         """What was read. Nothing can be added afterwards."""
@@ -108,7 +109,8 @@ def read_delimited(
         sep, head = sep or declared[1].decode(), head[declared.end() :]
     is_spmf = sep in (None, " ") and _is_spmf(head[:SAMPLE_BYTES])
     separator = " " if is_spmf else sep or _sniffed(part, head)
-    splitter, names, remarks = _Splitter(part.name, separator), {}, 0
+    splitter, remarks = _Splitter(part.name, separator), 0
+    names: dict[int, str] = {}
     for at, (line, block) in enumerate(chain([(1, head)], blocks)):
         if is_spmf:
             names |= {int(key): name.decode().strip() for key, name in _ITEM_NAME.findall(block)}

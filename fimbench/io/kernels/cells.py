@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fimbench.arrays import Array, Bools, Bytes, Ids, Ints
+from fimbench.arrays import Bools, Bytes, Ids, Ints
 from fimbench.jit import inline, kernel
 from fimbench.jit.bits import lowest_bit
 from fimbench.jit.pointers import Pointer, pointer, recast
@@ -19,34 +19,35 @@ TAB, NEWLINE, SPACE, QUOTE = b'\t\n "'
 DONE, FULL, OPEN_QUOTE, BROKEN_QUOTE = range(4)
 
 WORD = 8  # bytes; texts must be readable this far past their ends
-SLOT = np.dtype([("key", np.int64), ("code", np.int32), ("size", np.int32)])  # empty at size 0
 SPREAD = 0x9E3779B97F4A7C15 - (1 << 64)
 ONES = 0x0101010101010101
+HIGH_BITS = (ONES << 7) - (1 << 64)
 
 
 class Vocabulary(NamedTuple):
     """The distinct cells so far. Cell `code` starts at `text[starts[code]]` and ends in a 0."""
 
-    slots: Array  # a hash table whose size is a power of two
+    slots: Ids  # a hash table of codes plus one, small for the cache's sake; a power of two
+    keys: Ints
     starts: Ints
     text: Bytes
-    count: Ints  # one number: how many cells there are
+    size: Ints  # one number: how many cells there are
 
 
 @inline
 def _word(text: Pointer, size: int) -> int:
     """Up to eight of the next `size` bytes."""
     spare = 8 * max(WORD - size, 0)
-    return np.int64(np.uint64(recast(text, np.int64)[0] << spare) >> np.uint64(spare))
+    return np.int64(np.uint64(recast(text, np.int64)[0] << spare) >> np.uint64(spare))  # type: ignore[return-value]
 
 
 @inline
 def _key(cell: Pointer, size: int) -> int:
-    """A short cell is its own key."""
-    key = _word(cell, size)
-    for at in range(WORD, size, WORD):
-        key = (key ^ key >> 29) * SPREAD + _word(cell + at, size - at)
-    return key
+    """A short cell is its own key. A long one's starts with a zero byte, as no cell does."""
+    key, at = _word(cell, size), WORD
+    while at < size:
+        key, at = (key ^ key >> 29) * SPREAD + _word(cell + at, size - at), at + WORD
+    return key if size <= WORD else (key ^ key >> 32) << 9 | 256
 
 
 @inline
@@ -56,54 +57,76 @@ def _home(key: int, slots: int) -> int:
 
 
 @kernel
-def rehash(old: Array, new: Array) -> None:
-    for slot in old:
-        if slot.size:
-            at = _home(slot.key, len(new))
-            while new[at].size:
-                at = (at + 1) & (len(new) - 1)
-            new[at] = slot
+def rehash(keys: Ints, slots: Ids) -> None:
+    for code in range(len(keys)):
+        at = _home(keys[code], len(slots))
+        while slots[at]:
+            at = (at + 1) & (len(slots) - 1)
+        slots[at] = code + 1
 
 
 @inline
-def _same(left: Pointer, right: Pointer, size: int) -> bool:
+def _same(stored: Pointer, cell: Pointer, size: int) -> bool:
     at = 0
-    while at < size and _word(left + at, size - at) == _word(right + at, size - at):
+    while at < size and _word(stored + at, size - at) == _word(cell + at, size - at):
         at += WORD
-    return at >= size
+    return at >= size and stored[size] == 0
 
 
 @inline
 def _code(known: Vocabulary, cell: Pointer, size: int) -> int:
     """The code of a cell, which is added if it is new."""
     slots, starts, text = pointer(known.slots), pointer(known.starts), pointer(known.text)
-    key = _key(cell, size)
+    keys, key = pointer(known.keys), _key(cell, size)
     at = _home(key, len(known.slots))
-    while slots[at].size:
-        slot = slots[at]
-        alike = slot.key == key and slot.size == size
-        if alike and (size <= WORD or _same(text + starts[slot.code], cell, size)):
-            return slot.code
+    while slots[at]:
+        code = slots[at] - 1
+        if keys[code] == key and (size <= WORD or _same(text + starts[code], cell, size)):
+            return code
         at = (at + 1) & (len(known.slots) - 1)
-    code = known.count[0]
-    slots[at].key, slots[at].code, slots[at].size = key, code, size
+    code = known.size[0]
+    slots[at], keys[code] = code + 1, key
     for k in range(size):
         text[starts[code] + k] = cell[k]
     text[starts[code] + size] = 0
-    starts[code + 1], known.count[0] = starts[code] + size + 1, code + 1
+    starts[code + 1], known.size[0] = starts[code] + size + 1, code + 1
     return code
 
 
 @inline
+def _first_end(word: int, separator: int) -> int:
+    """Which byte of a word is the first separator or newline; WORD if none is."""
+    one, other = word ^ separator * ONES, word ^ NEWLINE * ONES
+    return lowest_bit(((one - ONES) & ~one | (other - ONES) & ~other) & HIGH_BITS) >> 3
+
+
+@inline
 def _cell_end(text: Pointer, at: int, separator: int) -> int:
-    """The place of the next separator or newline."""
+    size = WORD
+    while size == WORD:
+        size = _first_end(recast(text + at, np.int64)[0], separator)
+        at += size
+    return at
+
+
+@inline
+def _known_cells(
+    text: Pointer, at: int, separator: int, known: Vocabulary, out: Pointer, cells: int
+) -> tuple[int, int]:
+    """Runs through a line's short, known cells but the last: most of a file of numbers.
+
+    What has spaces around it is never known. Returns the next byte and the number of cells.
+    """
+    slots, keys = pointer(known.slots), pointer(known.keys)
     while True:
         word = recast(text + at, np.int64)[0]
-        one, other = word ^ separator * ONES, word ^ NEWLINE * ONES
-        zero_bytes = ((one - ONES) & ~one | (other - ONES) & ~other) >> 7 & ONES
-        if zero_bytes:
-            return at + (lowest_bit(zero_bytes) >> 3)
-        at += WORD
+        size = _first_end(word, separator)
+        key = word & ~(-1 << 8 * (size & 7))  # 0, which no cell has, if this one is blank or long
+        code = slots[_home(key, len(known.slots))] - 1
+        if code < 0 or keys[code] != key or text[at + size] != separator or word & 255 == QUOTE:
+            return at, cells
+        out[cells] = code
+        at, cells = at + size + 1, cells + 1
 
 
 @inline
@@ -134,8 +157,10 @@ def split(
     text, out, end = pointer(block), pointer(codes), len(block) - WORD
     at = line_start = lines = cells = column = ends[0] = 0
     while at < end:
-        if known.count[0] + 1 == len(known.starts):
+        if known.size[0] + 1 == len(known.starts):
             return FULL, lines, line_start
+        if not len(skipped):
+            at, cells = _known_cells(text, at, separator, known, out, cells)
         if text[at] <= SPACE:
             at = _skip_spaces(text, at, separator)
         start, at = at, _cell_end(text, at, separator)

@@ -17,24 +17,26 @@ def tidy(offsets: Ints, codes: Ids, grades: Ids, id_of: Ids, scratch: Ids, end: 
     held = pointer(scratch)  # for each id, one more than its grade in this row
     found = held + len(scratch) // 2
     for row in range(len(offsets) - 1):
-        size, last, rising = 0, -1, True
+        start, last, rising = end, -1, True
         for at in range(offsets[row], offsets[row + 1]):
             item = id_at[ids[at]] if ids[at] >= 0 else -1
             if item >= 0:
-                found[size] = item
+                if graded:
+                    grades[end] = grades[at]
+                ids[end], end, rising, last = item, end + 1, rising & (item > last), item
+        offsets[row] = start
+        if not rising:
+            size = 0
+            for at in range(start, end):
+                found[size] = item = ids[at]
                 size += held[item] == 0
                 held[item] = max(held[item], grades[at] + 1) if graded else 1
-                rising, last = rising & (item > last), item
-        if not rising:
-            sort_distinct(found, size, ids + end)
-        for k in range(size):
-            item = found[k] if rising else ids[end + k]
-            ids[end + k] = item
-            if graded:
-                grades[end + k] = held[item] - 1
-            held[item] = 0
-        offsets[row] = end
-        end += size
+            sort_distinct(found, size, ids + start)
+            end = start + size
+            for at in range(start, end):
+                if graded:
+                    grades[at] = held[ids[at]] - 1
+                held[ids[at]] = 0
     return end
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from fimbench.io.assembling import from_codes, stacked
 from fimbench.io.grids import Grid, Renumbering, merge_equal
 from fimbench.io.hints import ambiguous, as_layout, listed
-from fimbench.io.labels import FILLERS, from_text, number
+from fimbench.io.labels import FILLERS, from_text, is_date, number
 from fimbench.io.tables import Column
 from fimbench.itemsets import offsets_of
 from fimbench.transactions import Transactions
@@ -41,12 +41,12 @@ def read_baskets(grid: Grid) -> Transactions:
 
 
 def _without_padding(grid: Grid) -> Grid:
-    """R and others pad with NA. It is padding if all rows are as long and no item follows it."""
+    """Programs pad with NA or -1. It is padding if all rows are as long and no item follows it."""
     if not len(grid) or np.ptp(grid.lengths) or len(grid.ids) < 2 * len(grid):
         return grid
     cells = grid.ids.reshape(len(grid), -1)
     for code in np.unique(cells[:, -1]).tolist():
-        if code >= 0 and str(word := grid.items[code]).casefold() in FILLERS:
+        if code >= 0 and str(word := grid.items[code]).casefold() in FILLERS | {"-1"}:
             is_word = cells == code
             if not (is_word[:, :-1] & ~is_word[:, 1:] & (cells[:, 1:] >= 0)).any():
                 cells[is_word] = -1
@@ -85,6 +85,7 @@ def has_row_labels(grid: Grid) -> bool:
     is_count = numbers == (filled[:SAMPLE] - 1).tolist() and distinct > 1
     has_digits = all(any(map(str.isdigit, str(cell))) for cell in sample)
     is_name = is_apart and distinct == len(grid) and (has_digits or len(grid) >= 4 * FEW)
+    is_name |= is_apart and all(map(is_date, sample))
     shown = listed(sample[:4])
     if filled.max() > 1 and (is_serial or is_count or is_name):
         others = np.unique(
@@ -98,9 +99,10 @@ def has_row_labels(grid: Grid) -> bool:
                 doubt, ['layout="baskets" if items', 'layout="baskets" ignore=1 if not']
             )
     runs = 1 + np.count_nonzero(firsts[1:] != firsts[:-1])
-    is_grouped = 1 < runs == distinct < len(grid) and (has_digits or is_apart)
+    is_grouped = 1 < runs == distinct < len(grid) and (is_apart or (has_digits and distinct >= FEW))
     is_narrow = filled[0] <= 3 or (is_grouped and distinct >= 4 * FEW and filled[0] <= 12)
     is_like_ids = is_grouped or (is_apart and has_digits and FEW <= distinct < len(grid))
+    is_like_ids |= filled[0] == 2 and None not in numbers and 4 * FEW < distinct < 0.8 * len(grid)
     if filled.min() == filled.max() > 1 and is_narrow and is_like_ids:
         doubt = f"There is no header, and the first column ({shown}) looks like ids."
         raise ambiguous(doubt, [_ORDER_LINES, as_layout("baskets")])

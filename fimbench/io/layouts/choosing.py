@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from fimbench.errors import FimbenchError
 from fimbench.io.grids import Grid
 from fimbench.io.hints import Hints, listed
@@ -20,11 +22,17 @@ def settle(content: Grid | Table, hints: Hints, has_weights: bool = False) -> Hi
     if hints.layout or grid.is_fimi or not len(grid):
         return as_baskets
     widths = grid.lengths
-    if widths.max() == 1 and lists.list_separator(Column("", grid.ids, list(grid.items))):
-        return _settle_table(from_grid(grid, None), replace(hints, layout="lists"), has_weights)
-    if widths.min() == widths.max() and baskets.repeats_within_rows(grid):
+    is_even = widths.min() == widths.max()
+    if is_even and (baskets.repeats_within_rows(grid) or (widths[0] <= 2 and _ends_in_lists(grid))):
         return _settle_table(from_grid(grid, None), hints, has_weights)
     return replace(as_baskets, ignore=[unnamed(0)] if baskets.has_row_labels(grid) else None)
+
+
+def _ends_in_lists(grid: Grid) -> bool:
+    """Whether each row is a list in one cell, perhaps after an id."""
+    *ids, last = from_grid(grid.take(np.arange(min(len(grid), columns.SAMPLE))), None).columns
+    are_ids = all(len(column.values) == len(column.codes) for column in ids)
+    return are_ids and lists.list_separator(last) is not None
 
 
 def _settle_table(table: Table, hints: Hints, has_weights: bool) -> Hints:
@@ -79,6 +87,7 @@ def _row_layout(table: Table, hints: Hints, has_weights: bool) -> tuple[str, lis
         "lists" if hints.item_sep else guessing.guess(rest, table, has_weights)
     )
     if layout == "lists":
+        rest = rest if table.has_header else rest.without(rest.columns[:-1][:1])  # less the ids
         return layout, [columns.list_column(rest) or _only_column(rest)]
     if layout == "baskets" and table.has_header:
         return layout, columns.basket_columns(rest)

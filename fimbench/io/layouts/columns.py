@@ -5,16 +5,15 @@ from collections import Counter
 
 from fimbench.io import names
 from fimbench.io.hints import ambiguous, spelled
-from fimbench.io.labels import amount, number, plain
+from fimbench.io.labels import amount, is_date, number, plain
 from fimbench.io.layouts import orders
-from fimbench.io.layouts.lists import is_one_stock, list_separator
+from fimbench.io.layouts.lists import list_separator, sure_separator
 from fimbench.io.tables import Column, Table
 from fimbench.io.weights import as_triangle
 
 FEW = 5  # rows that can look like anything by chance
 MANY = 20  # distinct values: more than a question has answers
 SAMPLE = 1000  # values of a column
-_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d{2,4}")
 
 
 def is_id(column: Column, size: int) -> bool:
@@ -33,7 +32,9 @@ def is_id(column: Column, size: int) -> bool:
 def is_free_text(column: Column) -> bool:
     """Whether a column has too many different cells for any to be a common answer."""
     is_varied = len(column.values) > max(MANY, column.filled // 2) and not column.is_nested
-    return is_varied and (len(column.values) == column.filled or not are_amounts(column))
+    if not is_varied or sure_separator(column):
+        return False
+    return len(column.values) == column.filled or not are_amounts(column)
 
 
 def are_flags(column: Column) -> bool:
@@ -45,13 +46,15 @@ def are_amounts(column: Column) -> bool:
 
 
 def _are_dates(column: Column) -> bool:
-    return all(_DATE.match(str(value)) for value in column.values[:SAMPLE])
+    return all(map(is_date, column.values[:SAMPLE]))
 
 
 def _is_label(column: Column, size: int) -> bool:
-    """Beside flags, dates, or text that is the same or different in every row, describe the rows."""
+    """Ids, totals, dates, and text that is the same or new in every row are no items."""
     if are_amounts(column):
-        return False
+        is_named = names.is_id(column.name) or names.is_like(column.name, names.TOTAL)
+        is_key = len(column.values) == size >= MANY and all(str(x).isdigit() for x in column.values)
+        return is_key or (is_named and not are_flags(column))
     is_constant = len(column.values) == 1 and column.filled == size
     return (
         _are_dates(column) or is_constant or is_free_text(column) or 2 < size == len(column.values)
@@ -93,7 +96,7 @@ def list_column(table: Table) -> Column | None:
         return nested[0]
     undated = [column for column in table.columns if not _are_dates(column)] or table.columns
     texts = named or [column for column in undated if not are_amounts(column)] or undated
-    if len(texts) > 1 or not (separator := list_separator(texts[0])):
+    if len(texts) > 1 or not list_separator(texts[0]):
         return None
-    is_varied = len(texts[0].values) > MANY and is_one_stock(texts[0], separator)
+    is_varied = len(texts[0].values) > MANY and sure_separator(texts[0])
     return texts[0] if named or len(undated) == 1 or is_varied else None

@@ -57,6 +57,8 @@ def _without_header(table: Table) -> str:
         return "onehot"
     if any(c.is_nested for c in table.columns) or (len(table.columns) == 1 and list_column(table)):
         return "lists"
+    if len(table.columns) == 2 and list_column(table.without(table.columns[:1])):
+        return "lists"
     if len(table.columns) == 1:
         doubt = f"Each row is a single value ({listed(table.columns[0].values[:3])})."
         raise ambiguous(doubt, ['item_sep="space" if it lists several', 'layout="baskets" if not'])
@@ -158,11 +160,13 @@ def _check_order_lines(table: Table) -> None:
         codes = column.by_row(table.size)
         is_grouped = np.count_nonzero(codes[1:] != codes[:-1]) < 1.1 * distinct
         is_named = names.is_id(column.name)
+        is_short = table.size <= MANY / 2 * distinct
         has_digits = all(re.search(r"\d", str(value)) for value in column.values[:SAMPLE])
         if (
             is_named
-            or (is_grouped and (distinct > MANY or (has_digits and width <= 3)))
-            or (width <= 3 and distinct > max(5 * MANY, table.size // 100))
+            or (is_grouped and (distinct > MANY or (has_digits and is_short and width <= 3)))
+            or (width == 2 and distinct > MANY and distinct < 0.8 * table.size)
+            or (width == 3 and distinct > max(5 * MANY, table.size // 100))
         ):
             doubt = f"The column {column.name!r} repeats as the number of an order would."
             raise orders.which_columns(table, doubt, as_layout("answers"), order=column)

@@ -36,11 +36,16 @@ def list_separator(column: Column) -> str | None:
     return mark if len(texts) < 3 or pieces.total() >= 1.25 * len(pieces) else None
 
 
-def is_one_stock(column: Column, separator: str) -> bool:
-    """Whether what ends one cell also starts another: so in lists, but not in "Shirt, XL"."""
+def sure_separator(column: Column) -> str | None:
+    """The same, if what ends one cell also starts another: so in lists, but not in "Shirt, XL"."""
+    if not (separator := list_separator(column)):
+        return None
     lists = [pieces for x in column.values[:SAMPLE] if (pieces := _pieces(str(x), separator))]
     later = {piece for pieces in lists for piece in pieces[1:]}
-    return 2 * len(later.intersection(pieces[0] for pieces in lists)) >= len(later)
+    is_shared = 2 * len(later.intersection(pieces[0] for pieces in lists)) >= len(later)
+    return (
+        separator if is_shared and not all(number(x) is not None for x in column.values) else None
+    )
 
 
 def _pieces(text: str, separator: str) -> list[str]:

@@ -12,7 +12,7 @@ from fimbench.io import names
 from fimbench.io.assembling import from_pairs
 from fimbench.io.hints import Hints, ambiguous, counted, listed, spelled
 from fimbench.io.labels import amount, encode, number
-from fimbench.io.layouts.lists import exploded, is_one_stock, list_separator
+from fimbench.io.layouts.lists import exploded, sure_separator
 from fimbench.io.tables import Column, Table
 from fimbench.io.weights import as_triangle, grades_of
 from fimbench.transactions import Transactions
@@ -31,7 +31,6 @@ class OrderColumns(NamedTuple):
         return cls(table.find_all(hints.id), table.find_all(hints.item)[0], quantity, severity)
 
     def as_hints(self, hints: Hints) -> Hints:
-        found = None if hints.item_sep else list_separator(self.item)
         return replace(
             hints,
             layout="orders",
@@ -39,7 +38,7 @@ class OrderColumns(NamedTuple):
             item=[self.item.name],
             quantity=self.quantity and [self.quantity.name],
             severity=self.severity and [self.severity.name],
-            item_sep=found if found and is_one_stock(self.item, found) else hints.item_sep,
+            item_sep=hints.item_sep or sure_separator(self.item),
         )
 
     def used(self) -> list[Column]:
@@ -58,11 +57,15 @@ def recognise(table: Table, hints: Hints) -> OrderColumns | None:
     given = table.find_all(hints.item)
     ids = table.find_all(hints.id) or named(table.without(given), names.ID)
     items = given or named(table.without(ids), names.ITEM)
+    if hints.id is not None and not items and len(table.without(ids).columns) == 1:
+        items = table.without(ids).columns
     is_asked = hints.layout == "orders" or (hints.id is not None and hints.item is not None)
     if is_asked and not (ids and items):
         raise which_columns(table, "It is not clear which columns name the order and the item.")
     if not (ids and items and (is_asked or any(_repeats(column, table.size) for column in ids))):
         return None
+    if not is_asked and all(amount(x) in (0, 1) for c in ids + items for x in c.values[:3]):
+        return None  # a one-hot table with items that are called so
     if hints.id is None:
         ids = [_only([c for c in ids if _repeats(c, table.size)] or ids, "id")]
         _check_visits(table, ids[0])

@@ -9,6 +9,7 @@ from fimbench.errors import FimbenchError
 from fimbench.io.assembling import from_pairs, stacked
 from fimbench.io.hints import listed, spelled
 from fimbench.io.labels import amount, from_text, number
+from fimbench.io.layouts.lists import exploded, sure_separator
 from fimbench.io.tables import Column
 from fimbench.io.weights import grades_of, triangle
 from fimbench.transactions import Grades, Transactions
@@ -68,6 +69,8 @@ def _by_column(
 
 def read_answers(columns: list[Column], size: int) -> Transactions:
     """Each cell is the item `column=value`. A blank is no item; "NA" and "None" are answers."""
+    given, columns = columns, [exploded(column, sure_separator(column)) for column in columns]
+    split = [new.name for new, old in zip(columns, given, strict=True) if new is not old]
     rows, codes = zip(*(column.cells() for column in columns), strict=True)
     labels: list[str | None] = []
     measured = []
@@ -78,8 +81,10 @@ def read_answers(columns: list[Column], size: int) -> Transactions:
             measured.append(column.name)
     ids = stacked(codes, [len(column.values) for column in columns])
     data = from_pairs(size, np.concatenate(rows), ids, labels, "answers")
+    if split:
+        data.notes += (f"several answers a cell in {listed(split)}",)
     if measured:
-        data.notes = (f"each number is an answer of its own in {listed(measured)}",)
+        data.notes += (f"each number is an answer of its own in {listed(measured)}",)
     return data
 
 
