@@ -1,17 +1,24 @@
 """The `fimbench` command. It imports only what the run needs, so that it starts quickly."""
 
+import atexit
+import gc
 import io
 import sys
 
 from fimbench.errors import FimbenchError
 
 BAD_INPUT, INTERRUPTED = 2, 130
+RARELY = 1_000_000  # new objects between runs of the garbage collector
 
 
 def main(arguments: list[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
+    if arguments is None:
+        # Scanning what numba and MLflow import, again and again and at exit, takes seconds.
+        gc.set_threshold(RARELY)
+        atexit.register(gc.freeze)
     try:
         return _run(sys.argv[1:] if arguments is None else arguments)
     except (FimbenchError, OSError) as error:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from fimbench.arrays import Array, Ints
+from fimbench.arrays import Array
+from fimbench.harness.hashing import absorb
 from fimbench.itemsets import Itemsets
-from fimbench.jit import inline, kernel
 from fimbench.result import Result
 
 
@@ -39,26 +39,9 @@ def row_hashes(result: Result) -> Array:
     hashes = np.zeros(len(result), np.uint64)
     hashes[:] = getattr(result, "counts", 0)
     for sets in _sides(result):
-        _absorb(sets.offsets, sets.ids, hashes)
+        absorb(sets.offsets, sets.ids, hashes)
     return hashes
 
 
 def _sides(result: Result) -> list[Itemsets]:
     return [column for column in result.stored().values() if isinstance(column, Itemsets)]
-
-
-@inline
-def _scramble(value: np.uint64) -> np.uint64:
-    """The finalizer of SplitMix64."""
-    value = (value ^ (value >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    value = (value ^ (value >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return value ^ (value >> np.uint64(31))
-
-
-@kernel
-def _absorb(offsets: Ints, ids: Array, hashes: Array) -> None:
-    for row in range(len(hashes)):
-        total = _scramble(~hashes[row])
-        for at in range(offsets[row], offsets[row + 1]):
-            total += _scramble(np.uint64(ids[at] + 1))
-        hashes[row] = _scramble(total)

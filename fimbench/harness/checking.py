@@ -1,5 +1,6 @@
 """Compares the answers to each question and, where they differ, finds out which is wrong."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import combinations
@@ -79,6 +80,7 @@ def _disagreement(ours: Record, theirs: Record) -> str:
 
 def _judge(send: Send, data: Transactions, *jobs: Job) -> list[str | None]:
     """Mines again with both, finds a set on which they differ, and checks it against the rows."""
+    gc.enable()
     results = []
     with compiler_clock(send):
         for job in jobs:

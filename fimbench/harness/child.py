@@ -1,5 +1,6 @@
 """The child's side of an isolated call: see `isolation`."""
 
+import gc
 import os
 import pickle
 import sys
@@ -18,6 +19,7 @@ def main() -> None:
             messages.write(pickle.dumps((kind, value)))
             messages.flush()
 
+    gc.disable()  # imports are quicker; it is on again before anything is measured
     sys.path[:] = pickle.load(sys.stdin.buffer)
     function, arguments = pickle.load(sys.stdin.buffer)
     from fimbench.errors import FimbenchError

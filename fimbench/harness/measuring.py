@@ -68,8 +68,8 @@ def measure(send: Send, trial: Trial, data: Any, show: int | None) -> tuple[Mete
         data = load(trial) if data is None else data
         plugins.load(trial.job.algo)
         _warm_up(send, trial, data)
-        gc.collect()
         gc.freeze()  # the collector need not scan numba's objects on an algorithm's time
+        gc.enable()
         again = partial(_call, send, trial, data, show, compiled)
         call = again()
         if call.stalled and call.seconds < REDO_UNDER:

@@ -12,17 +12,15 @@ from fimbench.itemsets import Itemsets
 from fimbench.patterns import Patterns
 from fimbench.result import Result
 
-SHARES = ("support", "confidence", "rate", "rate_without", "in branch", "in all rows")
+SHARES = ("support", "confidence", "rate", "rate_without", "of those", "of everyone")
 MOST_COLUMNS = 9
 RIVALS = 2000  # `ranked` holds back repeats, so a row's place depends on the others
 
 
 @dataclass(frozen=True)
 class Preview:
-    found: int
-    noun: str
-    ranked: bool
-    columns: dict[str, list[str]]
+    heading: str
+    columns: dict[str, list[str]]  # empty if no row is shown
     notes: tuple[str, ...]
 
 
@@ -30,7 +28,7 @@ class Shortlist:
     """Keeps the best rows of the batches that it sees."""
 
     def __init__(self, size: int, job: Job) -> None:
-        self.size, self.found, self.ranked = size, 0, job.task != "psqi"
+        self.size, self.found = size, 0
         self.in_order = not job.options.keys().isdisjoint({"top", "per_consequent"})
         self.best: Any = None
 
@@ -54,7 +52,22 @@ class Shortlist:
         notes = getattr(best, "notes", ())
         if not self.found and isinstance(best, Patterns):
             notes = (*notes, _why_empty(best))
-        return Preview(self.found, best.noun, self.ranked, _as_text(best), tuple(notes))
+        if self.found and isinstance(best, FuzzyPatterns):
+            notes = (*notes, "Patterns are associations, not causes or medical advice.")
+        return Preview(
+            _heading(best, self.found), _as_text(best) if len(best) else {}, tuple(notes)
+        )
+
+
+def _heading(best: Result, found: int) -> str:
+    what = f"{found:,} {best.noun.removesuffix('s') if found == 1 else best.noun}"
+    which = f"the top {len(best)}" if hasattr(best, "counts") else f"the first {len(best)}"
+    if isinstance(best, FuzzyPatterns):
+        what += f" on {best.bases:,} base{'s' * (best.bases != 1)}"
+        which = f"the {len(best)} surest rises in risk, with repeats held back"
+    if not len(best):
+        return f"{what}."
+    return f"{what}; {which}:" if len(best) < found else f"{what}:"
 
 
 def _why_empty(patterns: Patterns) -> str:
@@ -75,9 +88,13 @@ def _why_empty(patterns: Patterns) -> str:
 def _as_text(result: Result) -> dict[str, list[str]]:
     columns: dict[str, Any] = result.columns()
     if isinstance(result, FuzzyPatterns):
-        rates = {"in branch": result.rates, "in all rows": result.overall_rates}
-        columns = {"pattern": result.sentences(), "count": result.counts, **rates}
-        columns["lift"] = result.lift
+        columns = {
+            "pattern": result.sentences(),
+            "rows": list(map("{:,} of {:,}".format, result.counts, result.branch_counts)),
+            "of those": result.rates,
+            "of everyone": result.overall_rates,
+            "lift": [f"{lift:.1f}x" for lift in result.lift],
+        }
     elif "antecedent" in columns:
         sides = [_listed(columns.pop(name)) for name in ("antecedent", "consequent")]
         columns = {"rule": list(map("{} → {}".format, *sides)), **columns}

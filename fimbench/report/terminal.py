@@ -1,5 +1,6 @@
 """What the command prints. Results go to standard output, and progress to standard error."""
 
+import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from time import monotonic
@@ -17,12 +18,13 @@ if TYPE_CHECKING:
 LOG_EVERY = 10  # seconds between lines of progress, where there is no terminal to redraw
 UNBOUNDED = 10_000  # columns: output to a file or a pipe is not wrapped
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
-_NUMBER = re.compile(r"(±?-?\d[-+\d.,e%x]*( ms| s| MB| \([\d,]+\))?|inf)?")
+_NUMBER = re.compile(r"(±?-?\d[-+\d.,e%x]*( ms| s| MB| of [\d,]+| \([\d,]+\))?|inf)?")
 
 
 def _console(stderr: bool = False) -> Console:
     console = Console(stderr=stderr)
-    return console if console.is_terminal else Console(stderr=stderr, width=UNBOUNDED)
+    fitted = console.is_terminal or "COLUMNS" in os.environ
+    return console if fitted else Console(stderr=stderr, width=UNBOUNDED)
 
 
 def _plain(text: str) -> Text:
@@ -46,8 +48,10 @@ def is_numeric(cells: Sequence[str]) -> bool:
 def show_table(columns: Mapping[str, Sequence[str]]) -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     for name, cells in columns.items():
-        header = _plain(name.replace("_", " "))
-        table.add_column(header, justify="right" if is_numeric(cells) else "left", overflow="fold")
+        header, numeric = _plain(name.replace("_", " ")), is_numeric(cells)
+        table.add_column(
+            header, justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
+        )
     for row in zip(*columns.values(), strict=True):
         table.add_row(*map(_plain, row))
     console = _console()
@@ -58,13 +62,8 @@ def show_table(columns: Mapping[str, Sequence[str]]) -> None:
 
 
 def show_preview(preview: "Preview") -> None:
-    shown = len(next(iter(preview.columns.values())))
-    part = (
-        f"; the {'top' if preview.ranked else 'first'} {shown}" if 0 < shown < preview.found else ""
-    )
-    noun = preview.noun.removesuffix("s") if preview.found == 1 else preview.noun
-    say(f"{preview.found:,} {noun}{part}{':' if shown else '.'}")
-    if shown:
+    say(preview.heading)
+    if preview.columns:
         show_table(preview.columns)
     for note in preview.notes:
         say(note)
