@@ -304,13 +304,14 @@ def test_bad_thresholds_are_refused(options, message):
 @pytest.mark.parametrize(
     ("options", "note"),
     [
-        ({"theta": 0.9}, "The strongest is x, with a lower support of 0.75. Try theta=0.37"),
+        ({"theta": 0.9}, "The strongest is x, with a lower support of 0.75. Try theta=0.25"),
         ({"theta": 0.5, "core_count": 9}, "Try core_count=3"),
         ({"weights": {"z": 1}}, "lower support of 0: z."),
         ({"weights": dict.fromkeys("xyz", 1)}, "no row holds an item"),
         ({"theta": 0.7, "sigma": 0.4}, "sigma=0.4: z."),
         ({"theta": 0.7, "sigma": 0.6}, "Try a lower sigma"),
         ({"theta": 0.2, "sigma": 0.1, "weights": dict.fromkeys("xyz", 2)}, "at least 5 times"),
+        ({"connect_count": 10**30}, "a lower connect_count"),
         ({"min_count": 9}, "no item reaches"),
     ],
 )
@@ -335,8 +336,8 @@ def test_a_large_result_streams_with_rising_progress():
     assert done == sorted(done) and 0 <= done[0] < done[-1] == 1
 
 
-def test_a_search_that_finds_nothing_still_returns_to_python():
-    """That is where Ctrl-C is noticed. Half of 60 items is a base, in over 10^17 ways."""
+def test_an_endless_search_returns_to_python():
+    """That is where Ctrl-C is noticed. Any 30 of the 60 items are a base: over 10^17 of them."""
     data = [[item for item in range(60) if item != row] for row in range(60)]
     options = {"theta": 0.5, "sigma": 0.5, "connect_count": 61}
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from fimbench.arrays import Bools
 from fimbench.severity import Severity
-from fimbench_algorithms.maxfsfp.limits import BAND, Limits, rounded
+from fimbench_algorithms.maxfsfp.limits import Limits, rounded, settle
 
 MOST_NAMED = 8
 
@@ -23,11 +23,12 @@ def explain(
             "Can never appear, as a weight of level 1 (or any that starts at 0) has a lower "
             f"support of 0: {_named(items, held & weightless)}. Give level 2 or more."
         )
-    if (weak := held & ~weightless & ~limits.effect_items(severity)).any():
-        yield f"Too rare or too mild to appear at sigma={limits.sigma:.3g}: {_named(items, weak)}."
     if not limits.base_items(severity).any():
         yield _why_no_base(items, severity, limits)
-    elif not any_effect:
+        return
+    if (weak := held & ~weightless & ~limits.effect_items(severity)).any():
+        yield f"Too rare or too mild to appear at sigma={limits.sigma:.3g}: {_named(items, weak)}."
+    if not any_effect:
         yield _why_no_effect(severity, limits)
 
 
@@ -47,11 +48,11 @@ def _why_no_base(items: Sequence[Hashable], severity: Severity, limits: Limits) 
             f"No patterns: no item that reaches theta is in core_count={limits.core_count:,} rows. "
             f"Try core_count={severity.counts[best]} or less."
         )
-    theta = rounded(supports[best] / 2)
+    suited = settle(severity)
     return (
         f"No patterns: no item reaches theta={limits.theta:.3g}. The strongest is {items[best]}, "
         f"with a lower support of {supports[best]:.3g}. "
-        f"Try theta={theta:g} with sigma={rounded(theta / BAND):g}."
+        f"Try theta={suited.theta:g} with sigma={suited.sigma:g}."
     )
 
 

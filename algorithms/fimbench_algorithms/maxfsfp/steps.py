@@ -6,7 +6,7 @@ from math import inf
 import numpy as np
 
 import fimbench
-from fimbench.arrays import Floats, Ids
+from fimbench.arrays import Floats
 from fimbench.fuzzy import FuzzyPatterns
 from fimbench.severity import Severity
 from fimbench_algorithms.kernels.fsfp.branches import Branches, all_rows_as_branch, branches_of
@@ -44,7 +44,7 @@ class Steps:
             part_floor=theta,
             own_floor=0.0,
             ceiling=inf,
-            least_count=self.limits.core_count,
+            least_count=min(self.limits.core_count, len(self.data) + 1),
             most_severe=float(lows.max(initial=0)),
             uniform=_alike(lows),
         )
@@ -63,12 +63,12 @@ class Steps:
             part_floor=limits.epsilon * BELOW,
             own_floor=limits.sigma * BELOW,
             ceiling=limits.theta * ABOVE,
-            least_count=limits.connect_count,
+            least_count=min(limits.connect_count, len(self.data) + 1),
             most_severe=float(shares[:, 0].max(initial=0)),
             uniform=_alike(shares),
         )
         miner, before, total = self._miner(goal), 0, max(len(bases), 1)
-        ranks: Ids = self._ranking.ranks[bases.ids]
+        ranks = self._ranking.ranks[bases.ids]
         for branches, after in branches_of(self._index, goal, bases.offsets, ranks):
             for found, done in miner.mine(branches):
                 yield self._patterns(branches, found), (before + done * (after - before)) / total

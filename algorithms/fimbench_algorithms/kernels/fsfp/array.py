@@ -4,13 +4,11 @@ The array has a row for each branch and a cell for each item outside the base. O
 current branch is held.
 """
 
-import numpy as np
-
 from fimbench.jit import inline, routine
 from fimbench.jit.bits import lowest_bit
 from fimbench.jit.pointers import pointer
 from fimbench_algorithms.kernels.fsfp.index import Index
-from fimbench_algorithms.kernels.fsfp.rowsets import add, add_run, clear, count_common
+from fimbench_algorithms.kernels.fsfp.rowsets import add, add_run, as_int, clear, count_common
 from fimbench_algorithms.kernels.fsfp.state import Search, Tree
 from fimbench_algorithms.kernels.vectors import SLACK, first_lanes, load_lanes, store
 
@@ -50,7 +48,7 @@ def fill_array(index: Index, tree: Tree, count: int) -> None:
             array[item] = count_common(pointer(tree.rows), column, index.words)
         return
     clear(array, n_items)
-    word = owner = np.int64(0)
+    word = owner = as_int(0)
     while word < index.words:
         word, owner, n = _gather(index, tree, word, owner)
         for at in range(n):
@@ -64,11 +62,11 @@ def tabulate(index: Index, tree: Tree, search: Search, n_members: int) -> None:
     clear(columns, (n_members + 1) * search.state.words)
     for member in range(n_members):
         places[search.members[member]] = search.places[member]
-    word = owner = np.int64(0)
+    word = owner = as_int(0)
     while word < index.words:
         word, owner, n = _gather(index, tree, word, owner)
         for at in range(n):  # an item that is no member lands in the first column
             add(columns + places[pointer(tree.gathered)[at]], pointer(tree.owners)[at])
-    add_run(columns, np.int64(0), owner)
+    add_run(columns, as_int(0), owner)
     for member in range(n_members):
         places[search.members[member]] = 0

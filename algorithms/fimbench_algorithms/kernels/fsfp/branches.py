@@ -13,7 +13,7 @@ from fimbench.arrays import Ids, Ints
 from fimbench.jit import inline, kernel
 from fimbench.jit.pointers import pointer
 from fimbench_algorithms.kernels.fsfp.index import Index, all_rows, split
-from fimbench_algorithms.kernels.fsfp.rowsets import aligned, count_common
+from fimbench_algorithms.kernels.fsfp.rowsets import aligned, as_int, count_common
 from fimbench_algorithms.kernels.fsfp.state import Goal
 
 BRANCHES_A_BATCH = 1 << 11
@@ -75,7 +75,7 @@ def _walk_on(
         sides[level] += 1
         items, rows = ranks[offsets[base] : offsets[base + 1]], pointer(walk.rows) + level * words
         child, held = rows + words, sides[level] == PRESENT
-        split(index, rows, np.int64(items[level]), held, pointer(walk.blank), child)
+        split(index, rows, as_int(items[level]), held, pointer(walk.blank), child)
         count, present = count_common(child, child, words), 0
         for above in range(level + 1):
             present += sides[above] == PRESENT

@@ -11,6 +11,7 @@ from fimbench_algorithms.kernels.fsfp.rowsets import (
     add,
     add_run,
     aligned,
+    as_int,
     clear,
     count_common,
     has,
@@ -68,7 +69,7 @@ def _enter_rows(index: Index, first: int, last: int) -> None:
 @inline
 def all_rows(index: Index, out: Pointer) -> None:
     clear(out, index.words)
-    add_run(out, np.int64(0), len(index.offsets) - 1)
+    add_run(out, as_int(0), len(index.offsets) - 1)
 
 
 @inline

@@ -3,22 +3,20 @@
 from math import inf
 from typing import NamedTuple
 
-import numpy as np
-
 from fimbench.jit import inline, kernel, routine
 from fimbench.jit.pointers import pointer
 from fimbench_algorithms.kernels.fsfp.array import fill_array, tabulate
 from fimbench_algorithms.kernels.fsfp.branches import Branches
 from fimbench_algorithms.kernels.fsfp.index import Index, all_rows, split
 from fimbench_algorithms.kernels.fsfp.judge import low_of, report
-from fimbench_algorithms.kernels.fsfp.rowsets import add, whole_vectors
+from fimbench_algorithms.kernels.fsfp.rowsets import add, as_int, whole_vectors
 from fimbench_algorithms.kernels.fsfp.search import start, step
 from fimbench_algorithms.kernels.fsfp.state import Found, Goal, Search, Tree
 from fimbench_algorithms.kernels.fsfp.tree import condition, plant
 from fimbench_algorithms.kernels.vectors import LANES
 
 WORK_A_STEP = 1 << 28  # in words of bits counted, or the like: some hundredths of a second
-ARENA_FULL, MASKS_FULL, KEPT_FULL, PAUSED, DONE = range(5)
+ARENA_FULL, MASKS_FULL, KEPT_FULL, PAUSED, DONE, NOTHING = range(6)
 
 
 class Costs(NamedTuple):
@@ -41,15 +39,15 @@ def advance(
     state = search.state
     while True:
         status = _lacking(index, search, tree, out)
-        if status != DONE:
+        if status != NOTHING:
             return status
         if state.depth >= 0:
             step(index, goal, search, index.columns if state.on_index else tree.columns, out)
         elif state.waiting:
             state.waiting -= 1
-            _search_item(goal, search, tree, np.int64(tree.planted[state.waiting]))
+            _search_item(goal, search, tree, as_int(tree.planted[state.waiting]))
         elif state.bare:  # a whole base to which nothing attaches is a pattern by itself
-            report(goal, search, np.int64(0), state.rows, len(index.offsets) - 1, out)
+            report(goal, search, as_int(0), state.rows, len(index.offsets) - 1, out)
         elif state.branch + 1 < len(branches.counts):
             state.branch += 1
             _enter_branch(index, goal, branches, search, tree)
@@ -60,7 +58,7 @@ def advance(
 
 @inline
 def _lacking(index: Index, search: Search, tree: Tree, out: Found) -> int:
-    """What must be seen to before the next step; DONE if nothing."""
+    """What must be seen to before the next step."""
     state, items, longest = search.state, len(tree.array), len(search.nodes) - 2
     used = search.nodes[state.depth].at if state.depth >= 0 else 0
     if used + 2 * (index.words + 2 * items + 2 * LANES) > len(search.arena):
@@ -73,18 +71,15 @@ def _lacking(index: Index, search: Search, tree: Tree, out: Found) -> int:
     if state.kept_end + longest >= len(search.kept):
         return KEPT_FULL
     full = state.found == len(out.supports) or out.offsets[state.found] + longest > len(out.ranks)
-    return PAUSED if full or state.work > WORK_A_STEP else DONE
+    return PAUSED if full or state.work > WORK_A_STEP else NOTHING
 
 
 @inline
 def _enter_branch(index: Index, goal: Goal, branches: Branches, search: Search, tree: Tree) -> None:
     """Finds the branch's rows and thresholds, and its row of the FSFP-array."""
-    state, rows, ends = search.state, pointer(tree.rows), pointer(branches.offsets)
-    first, absent, last = (
-        ends[2 * state.branch],
-        ends[2 * state.branch + 1],
-        ends[2 * state.branch + 2],
-    )
+    state, rows = search.state, pointer(tree.rows)
+    ends = pointer(branches.offsets) + 2 * state.branch
+    first, absent, last = ends[0], ends[1], ends[2]
     state.rows, state.present = branches.counts[state.branch], absent - first
     state.whole, state.bare = absent == last, first < absent == last
     state.floor = goal.whole_floor if state.whole else goal.part_floor
@@ -98,7 +93,7 @@ def _enter_branch(index: Index, goal: Goal, branches: Branches, search: Search, 
         state.high += corners[2]
     all_rows(index, rows)
     for at in range(first, last):
-        split(index, rows, np.int64(branches.ranks[at]), at < absent, pointer(search.blank), rows)
+        split(index, rows, as_int(branches.ranks[at]), at < absent, pointer(search.blank), rows)
     fill_array(index, tree, state.rows)
     for at in range(first, last):
         tree.array[branches.ranks[at]] = 0

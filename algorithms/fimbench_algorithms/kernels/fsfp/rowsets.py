@@ -9,6 +9,9 @@ from fimbench.jit import inline
 from fimbench.jit.pointers import Pointer
 from fimbench_algorithms.kernels.vectors import LANES, load, popcounts, store, total
 
+# An argument that is a literal or an int32 would compile another copy of the routine that takes it.
+as_int: Any = np.int64
+
 
 def aligned(words: int) -> Ints:
     """Room that starts on a cache line: a vector that straddles two costs two loads."""

@@ -8,8 +8,6 @@ holds it; every superset has been seen by then, so no result is ever withdrawn.
 
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from fimbench.arrays import Ints
 from fimbench.jit import inline
 from fimbench.jit.pointers import Pointer, pointer
@@ -25,6 +23,7 @@ from fimbench_algorithms.kernels.fsfp.judge import (
 )
 from fimbench_algorithms.kernels.fsfp.rowsets import (
     add,
+    as_int,
     clear,
     copy,
     count_common,
@@ -61,7 +60,7 @@ def _end(search: Search, at: int, n_tail: int) -> int:
 def start(search: Search, rows: Pointer, count: int, n_tail: int) -> Pointer:
     """Makes the root, whose tail is the first members. Returns its head, which is empty."""
     search.state.depth = 0
-    root, parts = search.nodes[0], _parts(search, np.int64(0))
+    root, parts = search.nodes[0], _parts(search, as_int(0))
     root.at, root.size, root.low, root.count, root.first_mask = 0, 0, 0.0, count, 0
     root.n_tail, root.next_child = n_tail, -1
     copy(rows, search.state.words, parts.rows)

@@ -11,7 +11,7 @@ from fimbench.jit.bits import bit_length, lowest_bit
 from fimbench.jit.pointers import Pointer, pointer
 from fimbench.ragged import sort_distinct
 from fimbench_algorithms.kernels.fsfp.index import Index
-from fimbench_algorithms.kernels.fsfp.rowsets import add_run, clear, copy, whole_vectors
+from fimbench_algorithms.kernels.fsfp.rowsets import add_run, as_int, clear, copy, whole_vectors
 from fimbench_algorithms.kernels.fsfp.state import ITEM, Search, Tree
 from fimbench_algorithms.kernels.fsfp.stored import recall
 
@@ -41,7 +41,7 @@ def plant(index: Index, tree: Tree, count: int) -> None:
 @inline
 def _insert(tree: Tree, path: Pointer, length: int, size_bits: int, n_nodes: int) -> int:
     """Follows a path as far as the tree has it, and adds the rest. Returns the number of nodes."""
-    children, last_slot, parent = pointer(tree.children), (1 << size_bits) - 1, np.int64(CORE)
+    children, last_slot, parent = pointer(tree.children), (1 << size_bits) - 1, as_int(CORE)
     for at in range(length):
         item, child = path[at], parent + 1
         if child == n_nodes or not _is_child(tree, child, parent, item):
@@ -87,7 +87,7 @@ def condition(tree: Tree, search: Search, item: int) -> int:
         search.places[member] = member * state.words
         tally[members[member]] = member + 1
     clear(pointer(tree.columns), (last + 1) * state.words)
-    add_run(pointer(tree.columns) + last * state.words, np.int64(0), tree.array[item])
+    add_run(pointer(tree.columns) + last * state.words, as_int(0), tree.array[item])
     if last:
         _draw_paths(tree, n_leaves, state.words)
     recall(search, item, tally)
@@ -102,7 +102,7 @@ def _follow_links(tree: Tree, item: int) -> int:
     links, n = pointer(tree.links) + tree.header[item], 0
     for at in range(tree.n_links[item]):
         leaf = tree.nodes[np.uint32(links[at])]
-        pointer(tree.leaves)[n] = np.int64(leaf.count) << 32 | leaf.parent
+        pointer(tree.leaves)[n] = as_int(leaf.count) << 32 | leaf.parent
         n += leaf.parent != CORE
     return n
 
