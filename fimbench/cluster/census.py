@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, NoReturn
 import numpy as np
 from distributed import Future
 
-from fimbench.arrays import Ints
+from fimbench.arrays import Array, Ints
 from fimbench.cluster.kernels import Rows
 from fimbench.cluster.pool import Pool
 from fimbench.errors import FimbenchError
@@ -26,7 +26,6 @@ class _Counted(NamedTuple):
     counts: Counter[Hashable]
     rows: int
     total: int
-    nbytes: int
     layout: str
     kinds: frozenset[frozenset[type]]  # of each shard's labels
     notes: tuple[str, ...]
@@ -46,7 +45,7 @@ class Census(Transactions):
             counts[self.spell(label)] += count
         self.items = in_order(counts)
         self._counts = np.array([counts[label] for label in self.items], np.int64)
-        self._rows, self.total, self.size = counted.rows, counted.total, counted.nbytes
+        self._rows, self.total = counted.rows, counted.total
         self.layout, self.notes = counted.layout, counted.notes
         self.files = shards.files
 
@@ -70,6 +69,15 @@ class Census(Transactions):
         return [pool.submit(_rank, shard, ranks, self.spell, held) for shard in shards.futures]
 
 
+def without_rows(items: Sequence[Hashable] = ()) -> Transactions:
+    return Transactions(np.zeros(1, np.int64), np.empty(0, np.int32), items, layout="")
+
+
+def narrowed(ids: Array, items: int) -> Array:
+    """A copy in half the bytes where that will do: shards are stored, spilled and sent."""
+    return ids.astype(np.int16 if items <= 1 << 15 else np.int32)
+
+
 def _same(label: Hashable) -> Hashable:
     return label
 
@@ -77,18 +85,16 @@ def _same(label: Hashable) -> Hashable:
 def _count(data: Transactions) -> _Counted:
     counts = Counter(dict(zip(data.items, data.item_counts().tolist(), strict=True)))
     kinds = frozenset([frozenset(map(type, data.items))])
-    return _Counted(counts, len(data), data.total, data.nbytes, data.layout, kinds, data.notes)
+    return _Counted(counts, len(data), data.total, data.layout, kinds, data.notes)
 
 
 def _add(parts: list[_Counted]) -> _Counted:
     counts: Counter[Hashable] = Counter()
     for part in parts:
         counts.update(part.counts)
-    _, rows, totals, sizes, layouts, kinds, notes = zip(*parts, strict=True)
+    _, rows, totals, layouts, kinds, notes = zip(*parts, strict=True)
     shared = tuple(note for note in notes[0] if all(note in others for others in notes))
-    return _Counted(
-        counts, sum(rows), sum(totals), sum(sizes), max(layouts), frozenset().union(*kinds), shared
-    )
+    return _Counted(counts, sum(rows), sum(totals), max(layouts), frozenset().union(*kinds), shared)
 
 
 def _rank(data: Transactions, ranks: dict[Hashable, int], spell: Any, held: int) -> Rows:
@@ -97,8 +103,8 @@ def _rank(data: Transactions, ranks: dict[Hashable, int], spell: Any, held: int)
         wanted = np.flatnonzero(rank_of >= len(ranks) - held).tolist()
         data = data.take(np.flatnonzero(data.count_among(wanted) == held))
         rank_of[wanted] = -1
-    offsets, ids = data.offsets.copy(), data.ids.copy()
+    offsets, ids = data.offsets.copy(), data.ids.astype(np.int32)
     end = tidy(offsets, ids, ids[:0], rank_of, np.zeros(2 * len(ranks) + 2, np.int32), 0)
     offsets[-1] = end
-    weights = np.ones(len(data), np.int64) if data.row_weights is None else data.row_weights
-    return Rows(offsets, ids[:end].copy(), weights)
+    weights = np.ones(len(data), np.int8) if data.row_weights is None else data.row_weights
+    return Rows(offsets, narrowed(ids[:end], len(ranks)), weights)

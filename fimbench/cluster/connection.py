@@ -25,6 +25,14 @@ DISTRIBUTION = "fimbench-mining"
 LOOPBACK = "127.0.0.1"
 LOCAL_SHARE = 0.75  # of the free memory, for local workers: the rest is for the results
 MEMORY_A_WORKER = 1 << 30  # bytes; with less than this for each core, fewer workers start
+LOCAL_SETTINGS = {
+    "distributed.scheduler.http.routes": [],
+    "distributed.worker.http.routes": [],
+    "distributed.worker.profile.enabled": False,
+    # Dask's own value makes glibc fetch each array from the system anew.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 << 20,
+    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
+}
 
 
 @contextmanager
@@ -100,7 +108,7 @@ def local_cluster(workers: int | None = None, memory: int | None = None) -> Iter
     disk = disk or platformdirs.user_cache_path("fimbench", ensure_exists=True)
     with (
         TemporaryDirectory(prefix="spill-", dir=disk, ignore_cleanup_errors=True) as spill,
-        dask.config.set({"temporary-directory": spill, "distributed.scheduler.http.routes": []}),
+        dask.config.set({"temporary-directory": spill, **LOCAL_SETTINGS}),
         patch.dict(os.environ),  # Dask puts its workers' settings there
         # Else each worker would run the user's script again, unless that guards against it.
         patch.object(sys.modules["__main__"], "__spec__", ModuleSpec("__main__", None)),

@@ -14,8 +14,8 @@ _MIX = 0x2545F4914F6CDD1D
 
 class Rows(NamedTuple):
     offsets: Ints
-    ids: Ids
-    weights: Ints
+    ids: Array
+    weights: Array
 
 
 class Projection(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from fimbench.arrays import Array, Bools
+from fimbench.cluster.census import narrowed, without_rows
 from fimbench.errors import FimbenchError
 from fimbench.io.grids import Grid
 from fimbench.io.hints import Hints, listed
@@ -54,8 +55,8 @@ def settle(content: Content, hints: Hints, has_weights: bool) -> Layout | None:
 def as_rows(content: Content, layout: Layout) -> Transactions:
     """A piece in any layout but order lines."""
     if content is None or _is_empty(content):
-        return Transactions(np.zeros(1, np.int64), np.empty(0, np.int32), [], layout="")
-    return build(_matched(content, layout), layout.hints)
+        return without_rows()
+    return _shard(_matched(content, layout), layout)
 
 
 def as_lines(content: Content, layout: Layout) -> Lines:
@@ -87,7 +88,7 @@ def deal(lines: Lines, bucket: int, buckets: int) -> Table:
 def as_orders(tables: list[Table], layout: Layout) -> Transactions:
     """Tables that between them hold all the lines of some orders."""
     filled = [table for table in tables if table.size]
-    return build(join_tables(filled), layout.hints) if filled else as_rows(None, layout)
+    return _shard(join_tables(filled), layout) if filled else without_rows()
 
 
 def take_rows(table: Table, kept: Bools) -> Table:
@@ -104,6 +105,11 @@ def take_rows(table: Table, kept: Bools) -> Table:
         )
 
     return replace(table, columns=list(map(taken, table.columns)), size=int(kept.sum()))
+
+
+def _shard(content: Grid | Table, layout: Layout) -> Transactions:
+    data = build(content, layout.hints)
+    return replace(data, ids=narrowed(data.ids, len(data.items)))
 
 
 def _is_empty(content: Grid | Table) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 
 from fimbench import plugins, running
 from fimbench.cluster import fuzzy, sources
-from fimbench.cluster.census import Census, Shards
+from fimbench.cluster.census import Census, Shards, without_rows
 from fimbench.cluster.connection import connect, require
 from fimbench.cluster.groups import Job
 from fimbench.cluster.kernels import Rows
@@ -35,8 +35,7 @@ def stream_on(cluster: Any, source: Any, min_support: Any, **options: Any) -> St
     reading = {name: value for name in names if (value := options.pop(name)) is not None}
     options["min_support"] = min_support
     # Mistakes in the options show before any worker starts.
-    no_rows = Transactions(np.zeros(1, np.int64), np.empty(0, np.int32), [])
-    checked = ask(no_rows, **options | {"include": None, "exclude": None})
+    checked = ask(without_rows(), **options | {"include": None, "exclude": None})
     if checked.task not in (*TASKS, "fuzzy"):
         raise FimbenchError(f"task={checked.task} does not run on a cluster yet.")
     run = _Run(cluster, source, reading, options)

@@ -7,16 +7,32 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import dask
+from dask.sizeof import sizeof
 from dask.utils import parse_bytes
 from distributed import Client, Future
 
 from fimbench.cluster.connection import workers_of
+from fimbench.io.tables import Table
+from fimbench.transactions import Transactions
 
 T = TypeVar("T")
 
 LARGEST_TASK = 64 << 20  # bytes of rows, or of results
 TASKS_IN_MEMORY = 32  # a task needs several times its rows, beside all that its worker holds
 FAN_IN = 8
+
+LABEL_BYTES = 64
+
+
+@sizeof.register(Transactions)
+def _size_of_rows(data: Transactions) -> int:
+    """Dask decides what to spill and what to move by these sizes."""
+    return data.nbytes + sizeof([data.row_weights, data.grades]) + LABEL_BYTES * len(data.items)
+
+
+@sizeof.register(Table)
+def _size_of_table(table: Table) -> int:
+    return sum(sizeof([c.codes, c.rows]) + LABEL_BYTES * len(c.values) for c in table.columns)
 
 
 class Pool:

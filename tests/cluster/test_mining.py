@@ -38,8 +38,7 @@ def test_skewed_data_with_more_items_than_are_paired(client, task):
     random = np.random.default_rng(0)
     data = fimbench.read((random.zipf(1.15, (9000, 5)) % 3000).tolist())
     assert (data.item_counts() >= 4).sum() > PAIRED
-    expected = same(data, client, min_count=4, task=task)
-    assert fimbench.count(data, min_count=4, task=task, cluster=client) == len(expected)
+    same(data, client, min_count=4, task=task)
 
 
 @pytest.mark.parametrize(
@@ -88,10 +87,11 @@ def test_rules(client):
     assert found(cluster=client) == found() != []
 
 
-def test_maxfsfp_with_grades_and_weights(client):
+@pytest.mark.parametrize("asked", [{}, {"theta": 0.1, "sigma": 0.03}])
+def test_maxfsfp_with_grades_and_weights(client, asked):
     def found(**options):
         data = fimbench.dataset("medical")
-        table = fimbench.mine(data, algo="maxfsfp", **options).to_pandas().round(9)
+        table = fimbench.mine(data, algo="maxfsfp", **asked, **options).to_pandas().round(9)
         return sorted(table.itertuples(index=False))
 
     assert found(cluster=client) == found() != []

@@ -48,6 +48,21 @@ def test_a_dask_dataframe_of_order_lines(client, lines):
     same(frame, client, lines)
 
 
+def test_maxfsfp_on_files_with_severities_and_weights(client, tmp_path, lines):
+    graded = lines[lines["Order ID"] < 2000].rename(columns={"Price": "Severity"})
+    graded = graded.assign(Severity=2 + graded["Order ID"] % 4)
+    graded[::2].to_csv(tmp_path / "a.csv", index=False)
+    graded[1::2].to_csv(tmp_path / "b.csv", index=False)
+    common = graded["Product"].value_counts().index
+    asked = {"theta": 0.1, "sigma": 0.004, "weights": {common[3]: 3}, "exclude": common[0]}
+
+    def found(**options):
+        table = fimbench.mine(tmp_path, algo="maxfsfp", **asked, **options).to_pandas()
+        return sorted(table.round(9).itertuples(index=False))
+
+    assert found(cluster=client) == found() != []
+
+
 def test_parquet_row_groups_with_lists_and_a_column_of_weights(
     client, tmp_path, baskets, task_size
 ):

@@ -107,7 +107,7 @@ def test_the_rebuilt_part_is_made_from_pumsb(tmp_path):
 def test_the_reference_copies_pass_their_checks(name, monkeypatch):
     monkeypatch.setenv("FIMBENCH_DATA", str(shared("data")))
     data = fimbench.dataset(name)
-    assert len(data.ids) == len(text(name).split())
+    assert len(data.ids) == sum(len(set(line.split())) for line in text(name).splitlines())
     assert ("a part" in data.describe()) == ("first" in name)
     assert ("synthetic" in data.describe()) == name.startswith("T")
 
