@@ -17,11 +17,11 @@ from fimbench.thresholds import least_count
 
 # (theta, sigma) on the paper's sparse sets, and on two more.
 WORKLOADS = {
-    "discharges-6341": [(0.1, 0.01), (0.05, 0.005), (0.05, 0.001)],
+    "discharges-6341": [(0.1, 0.01), (0.05, 0.005), (0.05, 0.001), (0.02, 0.01)],
     "accidents-first2125": [(0.7, 0.4), (0.5, 0.2)],
     "pumsb_star-first4334-rebuilt": [(0.6, 0.3), (0.45, 0.2)],
-    "T10I4D100K": [(0.05, 0.005), (0.04, 0.001), (0.02, 0.0005)],
-    "T40I10D100K-first10000": [(0.15, 0.02), (0.1, 0.005)],
+    "T10I4D100K": [(0.05, 0.005), (0.04, 0.001), (0.02, 0.0005), (0.01, 0.001)],
+    "T40I10D100K-first10000": [(0.15, 0.02), (0.1, 0.005), (0.03, 0.02)],
     "retail": [(0.1, 0.005), (0.02, 0.0005)],
     "kosarak-first25000": [(0.1, 0.005), (0.05, 0.002)],
 }
@@ -36,7 +36,7 @@ def comparisons(names: list[str]) -> Iterator[Comparison]:
             theirs = partial(fim.fpgrowth, rows, target="m", supp=-least_count(sigma, len(rows)))
             patterns, maximal = len(ours()), len(theirs())
             workload = f"{name} {theta:g}, {sigma:g}: {patterns:,} patterns"
-            scaled = seconds(ours) * min(1, maximal / patterns)
+            scaled = seconds(ours) * min(1, maximal / max(patterns, 1))
             yield Comparison(workload, scaled, f"pyfim: {maximal:,} sets", seconds(theirs))
 
 
