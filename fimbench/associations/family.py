@@ -32,7 +32,7 @@ class Family:
     """
 
     def __init__(self, patterns: Patterns) -> None:
-        _check_room(len(patterns), len(patterns.ids))
+        check_room(len(patterns), len(patterns.ids))
         self.items, self.rows, self.source = patterns.items, patterns.rows, patterns.source
         self.holders = _holders(Transactions(np.zeros(1, np.int64), np.empty(0, np.int32), ()))
         # The arrays may be shared with `patterns`: having no room to spare, they are never written.
@@ -94,7 +94,7 @@ class Family:
         if not len(self.holders.bitmap_starts):
             self.holders = _holders(self.source)
         sets, room = self.sets, 2 * len(self) + 64
-        _check_room(room, 2 * len(sets.ids))
+        check_room(room, 2 * len(sets.ids))
         ids = _widened(sets.ids, 2 * len(sets.ids) + len(self.items))
         self._index(_widened(sets.offsets, room + 1), ids, _widened(self.counts, room), len(self))
 
@@ -103,7 +103,7 @@ def fits(nbytes: int) -> bool:
     return nbytes < SMALL or nbytes < MEMORY_SHARE * available_memory()
 
 
-def _check_room(sets: int, ids: int) -> None:
+def check_room(sets: int, ids: int) -> None:
     if sets > MOST_SETS or not fits(BYTES_A_SET * sets + 4 * ids):
         raise TooManyResults(
             f"These rules need an index of {sets:,} itemsets, which would not fit in memory. "

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from fimbench.arrays import Bools, Bytes
-from fimbench.associations.family import Family
+from fimbench.associations.family import Family, check_room
 from fimbench.associations.kernels import splitting
 from fimbench.associations.kernels.splitting import EITHER, FOUND, LEFT, RIGHT
 from fimbench.associations.request import Request
@@ -16,6 +16,7 @@ from fimbench.growing import join
 from fimbench.patterns import Patterns
 
 RULES_A_BATCH = 1 << 16
+LONG = 20  # items
 
 
 class Splitter:
@@ -40,6 +41,9 @@ class Splitter:
     def batches(self) -> Iterator[Rules]:
         """The answer, in one or more batches."""
         request, empty = self.request, True
+        if self.none.space.longest > LONG:  # each split of a long set needs a subset counted
+            length = int(self.family.lengths(np.flatnonzero(self._sure())).max(initial=0))
+            check_room(self._splits(length), self._splits(length) * length // 2)
         parts: Iterable[Rules] = self._pruned(self.chosen)
         if request.per_consequent:
             parts = [self._leaders(parts, request.per_consequent, per_consequent=True)]
@@ -53,18 +57,25 @@ class Splitter:
 
     def tallies(self) -> Iterator[int]:
         """Numbers that add up to the size of the answer."""
-        request, limits, counts = self.request, self.limits, self.family.counts[: len(self.chosen)]
-        held = request.antecedent is not None or request.consequent is not None
-        if held or request.min_lift or request.prune or request.top or request.per_consequent:
+        request = self.request
+        if request.min_lift or request.prune or request.top or request.per_consequent:
             yield from map(len, self.batches())
             return
-        # Every split of a set that is nearly as frequent as any item is confident enough.
-        source = self.family.source
-        commonest = (counts if source is None else source.item_counts()).max(initial=1)
-        sure = self.chosen & (counts / commonest >= request.min_confidence)
+        sure = self._sure()
         for length, sets in enumerate(np.bincount(self.family.lengths(np.flatnonzero(sure)))):
-            yield int(sets) * Space(0, 0, length, limits.max_left, limits.max_right, 0).size(length)
+            yield int(sets) * self._splits(length)
         yield from map(len, self._pruned(self.chosen & ~sure))
+
+    def _sure(self) -> Bools:
+        """Sets so nearly as frequent as any item that their every split is confident enough."""
+        counts, source = self.family.counts[: len(self.chosen)], self.family.source
+        if self.request.antecedent is not None or self.request.consequent is not None:
+            return np.zeros_like(self.chosen)
+        commonest = (counts if source is None else source.item_counts()).max(initial=1)
+        return self.chosen & (counts / commonest >= self.request.min_confidence)
+
+    def _splits(self, length: int) -> int:
+        return Space(0, 0, length, self.limits.max_left, self.limits.max_right, length).size(length)
 
     def _pruned(self, chosen: Bools) -> Iterator[Rules]:
         for batch in self._split(chosen):

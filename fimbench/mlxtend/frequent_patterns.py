@@ -82,10 +82,11 @@ def _mine(
     search = stream(data, min_support, task=task, max_len=max_len or None, exclude=rare)
     found = replace(search, advice="Try max_len=3, fpmax or a higher min_support.").collect()
     supports = blanks.supports(found.sets) if blanks else found.supports
-    order = _level_order(found.sets.sorted())
+    sets = found.sets.sorted()
+    order = _level_order(sets)
     order = order[supports[order] >= min_support]
     labels = df.columns.tolist() if use_colnames else data.items
-    sets = replace(found.sets.take(order), items=labels)
+    sets = replace(sets.take(order), items=labels)
     itemsets = pd.Series(to_frozensets(sets), dtype=object, copy=False)
     return pd.DataFrame({"support": supports[order], "itemsets": itemsets}, copy=False)
 

@@ -196,6 +196,8 @@ def test_a_long_set_is_split_without_listing_its_subsets():
     assert len(fimbench.rules(maximal, max_consequent=1)) == 100
     assert len(fimbench.rules(maximal, max_antecedent=1)) == 100
     assert fimbench.stream_rules(maximal).count() == 2**100 - 2
+    with pytest.raises(fimbench.TooManyResults, match="max_consequent=1"):
+        fimbench.rules(maximal)
     with pytest.raises(fimbench.FimbenchError, match="too many"):
         fimbench.rules(maximal, max_consequent=1).measure("improvement")
 

@@ -57,9 +57,13 @@ def test_measures_are_columns_only_when_asked_for():
 def test_rules_sort_and_filter():
     rules = rules_of("xyz*2, xy*3, x*5, z")
     assert table(rules.sort("conviction", descending=False)).index[0] == "z>x"
-    assert set(table(rules.holding("z", "consequent")).index) == {
-        *("x>z", "y>z", "xy>z", "x>yz", "y>xz")
-    }
+    assert sorted(table(rules.holding("z", "consequent")).index) == [
+        "x>yz",
+        "x>z",
+        "xy>z",
+        "y>xz",
+        "y>z",
+    ]
     assert len(rules.holding(["x", "z"])) == 8
     assert list(table(rules.at_least(confidence=1, count=3)).index) == ["y>x"]
     assert table(rules.top(1, "fisher_p")).fisher_p.item() == rules.measure("fisher_p").min()
