@@ -20,7 +20,7 @@ from fimbench.errors import FimbenchError, unknown
 from fimbench.io import limits
 
 STANDARD_INPUT = "-"
-BLOCK = 1 << 20
+BLOCK = 1 << 18  # bytes; with its codes, it fits the processor's cache
 NEWLINE = ord("\n")
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "gb18030", "cp932", "cp949"]
 _UNPACKERS: dict[bytes, Any] = {b"\x1f\x8b": gzip.open, b"\xfd7zXZ": lzma.open, b"BZh9": bz2.open}
@@ -128,7 +128,8 @@ def text_blocks(part: Part) -> Iterator[tuple[int, bytes]]:
     decoder, pending, line, size = None, b"", 1, 0
     while True:
         with explained(f"{part.name} from line {line:,} on"):
-            raw = part.file.read(BLOCK) + part.file.readline(BLOCK)  # so that no letter is cut
+            # To a line's end, so that no letter is cut; and in growing steps along a long line.
+            raw = part.file.read(max(BLOCK, len(pending))) + part.file.readline(BLOCK)
             decoder = decoder or (None if raw.isascii() else _decoder(raw))
             pending += decoder.decode(raw, not raw).encode() if decoder else raw
         size += len(raw)

@@ -138,6 +138,12 @@ def test_a_broken_file_is_named_with_its_line(saved, name, content, message):
         fimbench.read(saved(content, name))
 
 
+def test_a_quoted_cell_may_span_blocks(saved, monkeypatch):
+    monkeypatch.setattr(files, "BLOCK", 4)
+    label = "one line\n" * 9 + "more"
+    assert list(fimbench.read(saved(f'a,b\n"{label}",a,b\nb\n')))[1] == ("a", "b", label)
+
+
 def test_a_missing_file_gets_the_nearest_name(saved):
     with pytest.raises(FimbenchError, match=r"no file .*dta\.csv\. Did you mean 'data\.csv'"):
         fimbench.read(saved("a").with_name("dta.csv"))

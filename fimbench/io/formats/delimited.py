@@ -20,7 +20,7 @@ from fimbench.io.kernels import cells
 SEPARATORS = "\t;,|"  # of two that fit, the one that is rarer inside a cell comes first
 FIMI_ENDINGS = (".dat", ".num", ".fimi", ".spmf")
 FIRST_ROOM, SLOTS_A_CELL = 1 << 10, 4
-SAMPLE_BYTES = 1 << 15
+SAMPLE_BYTES = 1 << 14
 _DECLARED = re.compile(rb'"?sep=([\t !#-~])"?[,;\t]*(?=\n)', re.I)  # Excel's first line
 _QUOTED = re.compile(r'(?<![^\s,;|])"[^"]*+(?:""[^"]*+)*+"')
 _REMARK = re.compile(rb"^[#%@].*\n?", re.M)
@@ -39,11 +39,14 @@ class _Splitter:
         self.codes, self.offsets = GrowingArray(np.int32), GrowingArray(np.int64)
         self.offsets.add(np.zeros(1, np.int64))
         self.skipped = np.zeros(0, np.bool_)
-        self.unclosed, self.unclosed_line = b"", 0  # lines from an open quote on
+        self.unclosed, self.unclosed_line = bytearray(), 0  # lines from an open quote on
 
     def add(self, line: int, block: bytes) -> None:
+        if self.unclosed and b'"' not in block and len(self.unclosed) <= limits.LONGEST_LINE:
+            self.unclosed += block
+            return
         if self.unclosed:
-            line, block = self.unclosed_line, self.unclosed + block
+            line, block = self.unclosed_line, bytes(self.unclosed + block)
         if self.separator == cells.SPACE and b"\t" in block:
             block = block.replace(b"\t", b" ")
         if len(self.known.text) < (needed := self._text_size() + len(block) + cells.WORD):
@@ -59,7 +62,7 @@ class _Splitter:
             self.codes.add(codes[: ends[lines]])
             if status == cells.FULL:
                 self._grow()
-        self.unclosed = block[at:]
+        self.unclosed = bytearray(block[at:])
         self.unclosed_line = line + block.count(b"\n", 0, at) if self.unclosed else 0
         if status == cells.BROKEN_QUOTE or len(self.unclosed) > limits.LONGEST_LINE:
             raise self.broken_quote()
@@ -136,7 +139,7 @@ def _is_spmf(head: bytes) -> bool:
 
 
 def _numbered(part: Part, grid: Grid, names: dict[int, str], is_spmf: bool) -> Grid:
-    if {"-1", "-2"} <= set(grid.items) or ":" in "".join(grid.items):
+    if ("-1" in grid.items and "-2" in grid.items) or ":" in "".join(grid.items):
         raise FimbenchError(f"{part.name} holds SPMF sequences or utilities, and not itemsets.")
     if names:
         named = [names.get(int(cell), cell) if cell.isdecimal() else cell for cell in grid.items]
@@ -147,9 +150,9 @@ def _numbered(part: Part, grid: Grid, names: dict[int, str], is_spmf: bool) -> G
 def _sniffed(part: Part, head: bytes) -> str:
     """The separator that every line has equally often, or else that most lines have."""
     sample = head[: head.find(b"\n", SAMPLE_BYTES) + 1 or None].decode()
-    lines = [line for line in _QUOTED.sub("_", sample).split("\n") if line.strip(" \t,;")]
     if _NUMBERS.fullmatch(sample.encode()) and (" " in sample or "\t" not in sample):
         return " "
+    lines = [line for line in _QUOTED.sub("_", sample).split("\n") if line.strip(" \t,;")]
 
     def fit(separator: str) -> tuple[bool, int]:
         counts = Counter(line.count(separator) for line in lines)

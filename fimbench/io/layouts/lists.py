@@ -43,9 +43,7 @@ def sure_separator(column: Column) -> str | None:
     lists = [pieces for x in column.values[:SAMPLE] if (pieces := _pieces(str(x), separator))]
     later = {piece for pieces in lists for piece in pieces[1:]}
     is_shared = 2 * len(later.intersection(pieces[0] for pieces in lists)) >= len(later)
-    return (
-        separator if is_shared and not all(number(x) is not None for x in column.values) else None
-    )
+    return separator if is_shared and None in map(number, column.values) else None
 
 
 def _pieces(text: str, separator: str) -> list[str]:
