@@ -21,10 +21,10 @@ def main(arguments: list[str] | None = None) -> int:
         atexit.register(gc.freeze)
     try:
         return _run(sys.argv[1:] if arguments is None else arguments)
-    except (FimbenchError, OSError) as error:
+    except (FimbenchError, OSError, MemoryError) as error:
         from fimbench.report.terminal import warn
 
-        warn(str(error))
+        warn(str(error) or "There is not enough memory.")
         return BAD_INPUT
     except KeyboardInterrupt:
         print("Stopped.", file=sys.stderr)

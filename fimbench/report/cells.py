@@ -168,7 +168,7 @@ def _text_row(cell: Cell) -> dict[str, str]:
 
 
 def percent(share: float) -> str:
-    return f"{100 * share:.3g}%"
+    return f"{100 * share:.3g}%" if share <= 1 else ">100%"
 
 
 def machines_note(records: list[Record]) -> str:

@@ -2,12 +2,16 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from time import monotonic
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from rich import box
 from rich.console import Console
+from rich.live import Live
+from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
@@ -32,13 +36,20 @@ def _plain(text: str) -> Text:
     return Text(_CONTROL.sub(" ", text))
 
 
-def say(text: str = "") -> None:
-    Activity.pause(lambda: _console().print(_plain(text), soft_wrap=True))
+def say(text: str) -> None:
+    _print([_plain(text).plain], sys.stdout)
 
 
 def warn(text: str) -> None:
-    lines = Text("\n").join(map(_plain, text.splitlines()))
-    Activity.pause(lambda: _console(stderr=True).print(lines, soft_wrap=True))
+    _print([_plain(line).plain for line in text.splitlines()], sys.stderr)
+
+
+def _print(lines: list[str], stream: TextIO) -> None:
+    with Activity.paused():
+        try:
+            print(*lines, sep="\n", file=stream, flush=True)
+        except BrokenPipeError:  # as after `| head`: the run goes on, to finish its files
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
 def is_numeric(cells: Sequence[str]) -> bool:
@@ -57,8 +68,7 @@ def show_table(columns: Mapping[str, Sequence[str]]) -> None:
     console = _console()
     with console.capture() as drawn:
         console.print(table)
-    lines = (line.rstrip() for line in drawn.get().splitlines())
-    Activity.pause(lambda: print("", *lines, "", sep="\n", flush=True))
+    _print(["", *map(str.rstrip, drawn.get().splitlines()), ""], sys.stdout)
 
 
 def show_preview(preview: "Preview") -> None:
@@ -90,7 +100,15 @@ class Activity:
     def __init__(self, stage: str) -> None:
         self._stage, self._logged, self._told = stage, monotonic(), False
         self._console = _console(stderr=True)
-        self._status = self._console.status(_plain(stage), refresh_per_second=4)
+        self._spinner = Spinner("dots", _plain(stage))
+        self._status = Live(
+            self._spinner,
+            console=self._console,
+            transient=True,
+            refresh_per_second=4,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
 
     def __enter__(self) -> Self:
         if self._console.is_terminal:
@@ -103,21 +121,22 @@ class Activity:
         self._status.stop()
 
     @classmethod
-    def pause(cls, printing: Callable[[], None]) -> None:
-        """Prints with the line out of the way."""
+    @contextmanager
+    def paused(cls) -> Iterator[None]:
+        """Takes the line out of the way."""
         if cls._current:
             cls._current._status.stop()
-        printing()
+        yield
         if cls._current:
             cls._current._status.start()
 
     def stage(self, stage: str) -> None:
-        self._stage = stage
-        self._status.update(_plain(stage))
+        self._stage, self._logged = stage, monotonic()
+        self._spinner.update(text=_plain(stage))
 
     def progress(self, share_done: float) -> None:
         line = f"{self._stage}: {share_done:.0%}"
-        self._status.update(_plain(line))
+        self._spinner.update(text=_plain(line))
         if not self._console.is_terminal and monotonic() > self._logged + LOG_EVERY:
             self._logged = monotonic()
             warn(line)
