@@ -158,7 +158,7 @@ def _check_order_lines(table: Table) -> None:
         if not 1 < distinct < column.filled or column.is_nested or are_flags(column):
             continue
         codes = column.by_row(table.size)
-        is_grouped = np.count_nonzero(codes[1:] != codes[:-1]) < 1.1 * distinct
+        is_grouped = 1 + np.count_nonzero(codes[1:] != codes[:-1]) <= 1.1 * distinct
         is_named = names.is_id(column.name)
         is_short = table.size <= MANY / 2 * distinct
         has_digits = all(re.search(r"\d", str(value)) for value in column.values[:SAMPLE])
