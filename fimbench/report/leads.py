@@ -88,8 +88,13 @@ def _leads(cells: list[Cell], contest: Contest) -> list[Lead]:
 
     def is_peer(cell: Cell) -> bool:
         algo = cell.trial.job.algo
-        eligible = algo != DEFAULT and (contest.programs or algo != "program")
-        return eligible and cell.trial.measure is contest.theirs and not cell.failure
+        eligible = contest.programs if algo == "program" else contest.ours is not Measure.FILE
+        return (
+            algo != DEFAULT
+            and eligible
+            and cell.trial.measure is contest.theirs
+            and not cell.failure
+        )
 
     peers, leads = grouped(filter(is_peer, cells), workload), []
     for cell in cells:

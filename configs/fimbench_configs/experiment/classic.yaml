@@ -9,5 +9,4 @@ timeout: 5
 sweeps:
   - {dataset: medical, algo.theta: 0.1, min_support: [2%, 0.5%, 0.1%]}
   - {dataset: mushroom, algo.theta: 0.5, min_support: [30%, 20%, 10%]}
-  - {dataset: retail, algo.theta: 0.02, min_support: [0.5%, 0.1%, 0.02%]}
   - {dataset: T10I4D200K, algo.theta: 0.02, min_support: [1%, 0.25%, 0.05%]}
