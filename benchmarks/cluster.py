@@ -37,7 +37,8 @@ Mine = Callable[[Path], int]
 def write(folder: Path, blocks: Iterable[fimbench.Transactions]) -> int:
     """Saves the rows as a column of lists. Returns the bytes that they take as arrays."""
     folder.mkdir()
-    size, tables = 0, []
+    size = 0
+    tables: list[pa.Table] = []
 
     def flush() -> None:
         path = folder / f"{len(list(folder.iterdir())):04}.parquet"

@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
-from distributed import Future
 
 from fimbench.arrays import Array, Ints
 from fimbench.cluster.kernels import Rows
-from fimbench.cluster.pool import Pool
+from fimbench.cluster.pool import Future, Pool
 from fimbench.errors import FimbenchError
 from fimbench.io.kernels.rows import tidy
 from fimbench.io.labels import in_order

@@ -15,7 +15,7 @@ import dask
 import platformdirs
 from distributed import Client, KilledWorker, LocalCluster
 from distributed.client import FutureCancelledError
-from distributed.deploy import Cluster
+from distributed.deploy.cluster import Cluster
 
 from fimbench.errors import FimbenchError, Unavailable
 from fimbench.memory import available_memory

@@ -81,7 +81,7 @@ def _mine_branch(job: Job, fixed: Fixed, count: int, rows: Rows) -> Iterator[Fou
     ranks, ids = np.arange(fixed[-1], dtype=np.int32), rows.ids
     if len(ids) < len(ranks):  # else many small branches would each cost as much as all the items
         ranks, ids = np.unique(ids, return_inverse=True)
-    ids, weights = np.require(ids, np.int32, "CW"), np.require(rows.weights, np.int64, "CW")
+    ids, weights = ids.astype(np.int32), rows.weights.astype(np.int64)
     data = Transactions(rows.offsets, ids, range(len(ranks)), weights)
     commonest = data.item_counts().max(initial=0)
     if job.task == "frequent" or commonest < (count if job.task == "closed" else job.min_count):

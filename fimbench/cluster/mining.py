@@ -35,7 +35,10 @@ def stream_on(cluster: Any, source: Any, min_support: Any, **options: Any) -> St
     reading = {name: value for name in names if (value := options.pop(name)) is not None}
     options["min_support"] = min_support
     # Mistakes in the options show before any worker starts.
-    checked = ask(without_rows(), **options | {"include": None, "exclude": None})
+    labelled = ("include", "exclude")
+    checked = ask(
+        without_rows(), **{name: options[name] for name in options if name not in labelled}
+    )
     if checked.task not in (*TASKS, "fuzzy"):
         raise FimbenchError(f"task={checked.task} does not run on a cluster yet.")
     run = _Run(cluster, source, reading, options)
@@ -108,10 +111,12 @@ def _algorithm(
         rows = census.ranked(pool, shards, ids.tolist(), held)
         root = Branch(tuple(range(len(order), len(ids))), len(order), rows, None)
 
-        miner = (algo, query.options) if task in query.algorithm.tasks else (plugins.DEFAULT, {})
+        miner, own = (
+            (algo, query.options) if task in query.algorithm.tasks else (plugins.DEFAULT, {})
+        )
         plain = task == "frequent"
         longest = max_len and max_len + (not plain)  # a set is struck out by one that is longer
-        job = Job(*miner, task, min_count, min_len, longest, counting and plain, pool.task_size)
+        job = Job(miner, own, task, min_count, min_len, longest, counting and plain, pool.task_size)
         leaves = Search(pool, job, census.total).leaves(root, progress)
         if plain:
             found = (

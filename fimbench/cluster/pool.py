@@ -7,15 +7,16 @@ from itertools import islice
 from typing import Any, TypeVar
 
 import dask
+import distributed
 from dask.sizeof import sizeof
 from dask.utils import parse_bytes
-from distributed import Client, Future
 
 from fimbench.cluster.connection import workers_of
 from fimbench.io.tables import Table
 from fimbench.transactions import Transactions
 
 T = TypeVar("T")
+Future = distributed.Future[Any]
 
 LARGEST_TASK = 64 << 20  # bytes of rows, or of results
 TASKS_IN_MEMORY = 32  # a task needs several times its rows, beside all that its worker holds
@@ -38,7 +39,7 @@ def _size_of_table(table: Table) -> int:
 class Pool:
     """Every task is a pure function of its arguments, so Dask can redo what a lost worker held."""
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: distributed.Client) -> None:
         workers = workers_of(client).values()
         self.client, self.threads = client, sum(worker["nthreads"] for worker in workers)
         shares = (worker["memory_limit"] // worker["nthreads"] for worker in workers)

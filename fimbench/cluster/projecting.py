@@ -1,6 +1,7 @@
 """What workers do to shards: count their items and pairs, and sort their rows out by item."""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -33,7 +34,7 @@ def tally(rows: Rows, items: int, rows_at_most: int) -> Tally:
 
 def add_tallies(tallies: list[Tally]) -> Tally:
     totals, counts, pairs, rows = zip(*tallies, strict=True)
-    return Tally(sum(totals), sum(counts), sum(pairs), max(rows))
+    return Tally(sum(totals), reduce(np.add, counts), reduce(np.add, pairs), max(rows))
 
 
 def partners_in(sums: Tally, min_count: int) -> Partners:
@@ -52,8 +53,8 @@ def loads_in(sums: Tally, min_count: int) -> tuple[int, Ints, Array]:
 
 def project(rows: Rows, owners: range, partners: Partners) -> Projection:
     """The rows of each of these items, without the items that cannot be frequent beside it."""
-    place, parts = np.array([0, len(rows.ids)]), []
-    room = IDS_A_STEP + len(partners.frequent)
+    place, room = np.array([0, len(rows.ids)]), IDS_A_STEP + len(partners.frequent)
+    parts: list[Projection] = []
     while not parts or place[0] < len(rows.weights):
         offsets, weights = np.empty(MOST_ROWS + 1, np.int64), np.empty(MOST_ROWS, np.int64)
         out = Projection(
@@ -91,6 +92,12 @@ def sizes(projection: Projection, owners: range) -> Ints:
 def owned_by(projection: Projection, owners: range) -> Projection:
     first, last = projection.owners.searchsorted(np.array([owners.start, owners.stop], np.int32))
     return Projection(_between(projection.rows, first, last), projection.owners[first:last])
+
+
+def cut_out(projection: Projection, owners: range) -> Projection:
+    """A copy: a view would keep the whole in memory, unknown to Dask."""
+    rows, owned = owned_by(projection, owners)
+    return Projection(joined([rows]), owned.copy())
 
 
 def rows_of(parts: Sequence[Projection]) -> Rows:

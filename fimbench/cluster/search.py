@@ -12,12 +12,11 @@ from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from distributed import Future
 
 from fimbench.arrays import Array, Ints
 from fimbench.cluster import groups, projecting
 from fimbench.cluster.groups import Fixed, Job, Mined
-from fimbench.cluster.pool import Pool
+from fimbench.cluster.pool import Future, Pool
 
 GROUPS_A_THREAD = 4  # so that none is left with all the slow items
 
@@ -28,7 +27,7 @@ class Branch(NamedTuple):
     fixed: Fixed
     items: int
     shards: list[Future]  # of `Rows`: those that hold `fixed`, without it
-    count: int | None  # how many hold it; None if the shards have them all, empty ones too
+    holders: int | None  # how many hold it; None if the shards have them all, empty ones too
 
 
 class Leaf(NamedTuple):
@@ -64,7 +63,7 @@ class Search:
         partners = pool.submit(projecting.partners_in, sums, job.min_count)
         total, counts, loads = pool.submit(projecting.loads_in, sums, job.min_count).result()
         del sums
-        if branch.fixed and (count := branch.count or total) >= job.min_count:
+        if branch.fixed and (count := branch.holders or total) >= job.min_count:
             mined = pool.submit(groups.alone, job, branch.fixed, count)
             yield Leaf(mined, *pool.submit(_summary, mined).result()[:2])
         if job.max_len and len(branch.fixed) >= job.max_len:
@@ -94,7 +93,7 @@ class Search:
         self, branch: Branch, counts: Ints, owners: range, size: int, parts: list[Future]
     ) -> _Group:
         pool = self.pool
-        parts = [pool.submit(_copied, part, owners) for part in parts]
+        parts = [pool.submit(projecting.cut_out, part, owners) for part in parts]
         if size > pool.task_size and len(owners) == 1:
             return _Group(owners, size, parts, None)
         own = counts[owners.start : owners.stop]
@@ -118,16 +117,10 @@ class Search:
     def _narrowed(self, branch: Branch, item: int, count: int, group: _Group) -> Branch:
         pool, parts = self.pool, group.parts
         if len(group.owners) > 1:
-            parts = [pool.submit(_copied, part, range(item, item + 1)) for part in parts]
+            parts = [pool.submit(projecting.cut_out, part, range(item, item + 1)) for part in parts]
         many = min(ceil(2 * group.size / pool.task_size), len(parts)) or 1
         shards = [pool.submit(projecting.rows_of, parts[first::many]) for first in range(many)]
         return Branch((*branch.fixed, item), item, shards, count)
-
-
-def _copied(projection: projecting.Projection, owners: range) -> projecting.Projection:
-    """A view would keep the whole in memory, unknown to Dask."""
-    rows, owned = projecting.owned_by(projection, owners)
-    return projecting.Projection(projecting.joined([rows]), owned.copy())
 
 
 def _summary(mined: Mined) -> tuple[int, int, int]:

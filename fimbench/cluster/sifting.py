@@ -14,13 +14,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from distributed import Future
 from numpy.random import RandomState
 
 from fimbench.arrays import Array
 from fimbench.cluster.groups import Mined
 from fimbench.cluster.kernels import Rows
-from fimbench.cluster.pool import Pool
+from fimbench.cluster.pool import Future, Pool
 from fimbench.cluster.projecting import joined
 from fimbench.cluster.search import Leaf
 from fimbench.errors import TooManyResults

@@ -9,14 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from dask import is_dask_collection
-from distributed import Future
+from dask.base import is_dask_collection
 
 from fimbench.cluster import layouts
 from fimbench.cluster.census import Shards
 from fimbench.cluster.layouts import Layout
 from fimbench.cluster.pieces import pieces_of
-from fimbench.cluster.pool import Pool
+from fimbench.cluster.pool import Future, Pool
 from fimbench.errors import FimbenchError
 from fimbench.io import files, sources
 from fimbench.io.hints import Hints

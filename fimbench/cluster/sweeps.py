@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from threading import Event
 from typing import Any
 
-from distributed import Client, Future, KilledWorker, wait
+from distributed import Client, KilledWorker
 
 from fimbench.cluster.connection import connect, patience, require, workers_of
-from fimbench.cluster.pool import Constant
+from fimbench.cluster.pool import Constant, Future
 from fimbench.errors import FimbenchError, Unavailable
 from fimbench.harness.machine import Machine, this_machine
 from fimbench.harness.records import Record, Status
@@ -56,14 +57,16 @@ class ClusterRunner:
     def run(self, trials: Iterator[Trial], data: Mapping[str, Any]) -> Iterator[Record]:
         busy: dict[str, tuple[Trial, Future]] = {}
         orphans: list[Trial] = []
+        finished = Event()
         while True:
             for name in self.hosts.keys() - busy.keys():
                 if trial := orphans.pop() if orphans else next(trials, None):
                     busy[name] = trial, self._start(trial, data, self.hosts[name])
+                    busy[name][1].add_done_callback(lambda _: finished.set())
             if not busy:
                 return
-            with suppress(TimeoutError):
-                wait([future for _, future in busy.values()], LOOK_EVERY, "FIRST_COMPLETED")
+            finished.wait(LOOK_EVERY)
+            finished.clear()
             self._drop_lost_hosts()
             for name, (trial, future) in list(busy.items()):
                 if name not in self.hosts:

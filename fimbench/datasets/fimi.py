@@ -37,7 +37,7 @@ def compacted(data: Transactions) -> Transactions:
     if held.all():
         return data
     renumbered = (np.cumsum(held) - 1).astype(np.int32)
-    items = [data.items[at] for at in np.flatnonzero(held)]
+    items = [data.items[at] for at in np.flatnonzero(held).tolist()]
     return replace(data, ids=renumbered[data.ids], items=items)
 
 

@@ -26,7 +26,7 @@ def _uniform(state: Ints) -> float:
     mixed = np.uint64(state[0])
     mixed = (mixed ^ mixed >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return np.int64(mixed >> np.uint64(11)) * 2.0**-53  # type: ignore[return-value]
+    return np.int64(mixed >> np.uint64(11)) * 2.0**-53
 
 
 @kernel
