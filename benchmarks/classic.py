@@ -10,10 +10,10 @@ import sys
 from collections.abc import Iterator
 from functools import partial
 
+from fimbench_algorithms.peers.calling import id_rows
 from timing import Comparison, print_table, seconds
 
 import fimbench
-from fimbench_algorithms.peers.calling import id_rows
 
 # The thresholds for (frequent sets, maximal sets, the level-wise algorithms).
 COUNTS = {

@@ -106,8 +106,8 @@ def suite(task: str, inputs: int, counts_quickly: bool) -> Iterator[Case]:
         yield Case(about, rows, {"task": task, **options})
     for seed in range(inputs):
         yield _random_case(task, seed, (seed + 1) / inputs)
-    rows = [(row % 1000,) for row in range(100_000)]
-    yield Case("1,000 items that never meet", rows, {"task": task, "min_count": 100})
+    loners: list[Row] = [(row % 1000,) for row in range(100_000)]
+    yield Case("1,000 items that never meet", loners, {"task": task, "min_count": 100})
     if task != "frequent" or counts_quickly:
         count = {"frequent": 2**40 - 1, "generators": 0}.get(task, 1)
         options = {"task": task, "min_count": 2}

@@ -96,7 +96,12 @@ class Judge:
     def _mistake(self, case: Case) -> str | None:
         data = read(case.rows, row_weights=case.weights or None)
         before = data.offsets.tobytes(), data.ids.tobytes()
-        options = case.options | self.options | {"algo": self.algorithm, "threads": 2}
+        options: dict[str, Any] = {
+            "algo": self.algorithm,
+            "threads": 2,
+            **case.options,
+            **self.options,
+        }
         count = case.known_count
         if count is None:
             found, expected = mining.mine(data, **options), case.expected()

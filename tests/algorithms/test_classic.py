@@ -2,20 +2,23 @@
 
 import csv
 import random
+import signal
 import subprocess
 import sys
+import threading
 import tracemalloc
 from itertools import product
 
 import numpy as np
 import pytest
+from fimbench_algorithms import driver, levelwise, trees
+from fimbench_algorithms.kernels.levels.table import build_table
+from fimbench_algorithms.kernels.recode import Ranking, rank_items
+from fimbench_algorithms.kernels.steps import WORK_A_STEP
 from support import as_dict, rows, shared
 
 import fimbench
 from fimbench.reference import brute_force
-from fimbench_algorithms import driver, levelwise, trees
-from fimbench_algorithms.kernels.levels.table import build_table
-from fimbench_algorithms.kernels.recode import Ranking, rank_items
 
 FREQUENT, MAXIMAL = ["apriori", "tfp", "fpgrowth"], ["fpmax", "pads"]
 TASK = dict.fromkeys(FREQUENT, "frequent") | dict.fromkeys(MAXIMAL, "maximal")
@@ -91,12 +94,9 @@ def test_counts_past_32_bits_are_refused(algo):
 
 
 def known_counts():
-    with shared("data/fimi/known_counts.csv").open() as file:
-        known = list(csv.DictReader(file))
-    first = {}
-    for row in known:  # the quickest of each data set and task
-        first.setdefault((row["dataset"], row["task"]), row)
-    return first
+    """The first, which is the quickest, of each data set and task."""
+    lines = shared("data/fimi/known_counts.csv").read_text().splitlines()
+    return {(row["dataset"], row["task"]): row for row in reversed(list(csv.DictReader(lines)))}
 
 
 @pytest.mark.parametrize(
@@ -200,11 +200,26 @@ def test_items_that_never_meet_need_a_few_megabytes(algo):
 
 
 @pytest.mark.parametrize("algo", ["apriori", "tfp"])
-def test_a_level_that_cannot_fit_is_refused_early(algo, monkeypatch):
+def test_a_level_that_cannot_fit_is_refused_as_it_fills(algo, monkeypatch):
     monkeypatch.setattr(levelwise, "available_memory", lambda: 200_000_000)
-    all_but_one = [set(range(40)) - {item} for item in range(40)]
-    with pytest.raises(fimbench.TooManyResults, match=r"sets of [67] items needs .* algo=auto"):
-        fimbench.count(all_but_one, min_count=1, algo=algo)
+    with pytest.raises(fimbench.TooManyResults, match=r"sets of 3 items needs .* algo=auto"):
+        fimbench.count(all_but_one(600), min_count=1, algo=algo)
+
+
+def all_but_one(size):
+    """Rows in which every set but the whole is frequent, and no two have the same rows."""
+    return [sorted(set(range(size)) - {item}) for item in range(size)]
+
+
+def test_a_later_level_that_cannot_fit_is_foreseen(monkeypatch):
+    monkeypatch.setattr(levelwise, "available_memory", lambda: 16 * 10**9)
+    with pytest.raises(fimbench.TooManyResults, match=r"sets of 1[01] items needs"):
+        fimbench.count(all_but_one(40), min_count=1, algo="apriori")
+
+
+def test_looking_ahead_changes_no_answer(monkeypatch):
+    monkeypatch.setattr(levelwise, "LOOK_AHEAD_FROM", 0)
+    assert fimbench.count(all_but_one(21), min_count=1, algo="tfp") == 2**21 - 2
 
 
 def test_an_arena_that_cannot_fit_is_refused(monkeypatch):
@@ -221,6 +236,30 @@ def test_a_long_search_returns_to_python_often_with_rising_progress(algo):
     assert len(set(shares)) > 4
     assert shares == sorted(shares)
     assert shares[0] >= 0 and 0.99 < shares[-1] <= 1
+
+
+@each_algorithm
+def test_large_data_is_built_in_steps_and_searched_beside_the_main_thread(algo):
+    data = fimbench.read([[row % 7, 7 + row % 11, 18 + row % 2] for row in range(154)])
+    large = data.take(np.tile(np.arange(154), 10_000))
+    assert len(large.ids) > max(driver.LARGE, WORK_A_STEP)
+    expected = brute_force(data, 7, TASK[algo])
+    found = as_dict(fimbench.mine(large, min_count=70_000, algo=algo))
+    assert found == {items: 10_000 * count for items, count in expected.items()}
+
+
+def test_ctrl_c_does_not_wait_for_a_long_step():
+    release, finished = threading.Event(), threading.Event()
+
+    def step():
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+        release.wait(30)
+        finished.set()
+
+    with pytest.raises(KeyboardInterrupt):
+        driver._interruptibly(step)
+    assert not finished.is_set()
+    release.set()
 
 
 SECOND_PROCESS = """

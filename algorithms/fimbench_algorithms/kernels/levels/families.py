@@ -13,7 +13,7 @@ from fimbench.arrays import Array, Ids, Ints
 from fimbench.jit import inline, kernel
 from fimbench.jit.pointers import Pointer, pointer
 from fimbench_algorithms.kernels.steps import USED, Arena, Sink, emit, is_full, lacks
-from fimbench_algorithms.kernels.vectors import SLACK, copy_ids
+from fimbench_algorithms.kernels.vectors import SLACK, copy_ids, prefetch
 
 # A family: this header, the prefix, the optional ranks, the members in rising order, their counts.
 OPTIONAL, MEMBERS, HEADER = 0, 1, 2
@@ -36,7 +36,9 @@ class Level(NamedTuple):
     min_count: int
     is_last: bool
     families: Ids  # of the level before
-    known: Ints  # a bit for each frequent set of the level before, at its hash
+    # A bit for each frequent set of the level before, at its prefix's hash plus its last rank, so
+    # that a family shares a cache line.
+    known: Ints
     cursor: Array
 
 
@@ -66,19 +68,31 @@ def length_of(family: Pointer, depth: int) -> int:
 
 
 @inline
-def has_frequent_subsets(level: Level, key: int, prefix: Pointer, keys: Pointer) -> bool:
-    """Apriori's pruning. A clash of hashes only lets a candidate through to be counted."""
+def _word_of(known: Ints, place: int) -> Pointer:
+    return pointer(known) + (place >> 6 & len(known) - 1)
+
+
+@inline
+def ask_for_subsets(level: Level, key: int, prefix: Pointer, keys: Pointer) -> None:
+    """Fetches what `has_frequent_subsets` will soon read."""
+    for at in range(level.size - 2):
+        prefetch(_word_of(level.known, key ^ keys[prefix[at]]))
+
+
+@inline
+def has_frequent_subsets(level: Level, key: int, rank: int, prefix: Pointer, keys: Pointer) -> bool:
+    """Apriori's pruning of a set, given by its hash, plus a rank. A clash only lets it through."""
     for at in range(level.size - 3, -1, -1):
-        subset = key ^ keys[prefix[at]]
-        if not pointer(level.known)[subset >> 6 & len(level.known) - 1] >> (subset & 63) & 1:
+        place = (key ^ keys[prefix[at]]) + rank
+        if not _word_of(level.known, place)[0] >> (place & 63) & 1:
             return False
     return True
 
 
 @kernel
 def mark_known(hashes: Ids, known: Ints) -> None:
-    for key in hashes:
-        pointer(known)[key >> 6 & len(known) - 1] |= 1 << (key & 63)
+    for place in hashes:
+        _word_of(known, place)[0] |= 1 << (place & 63)
 
 
 @inline
@@ -102,7 +116,7 @@ def keep(level: Level, desk: Desk, parent: Any, n_found: int, outlet: Outlet) ->
         return False
     for at in range(n_found):
         rank = found[at]
-        pointer(hashes.words)[hashes.request[USED] + at] = key ^ pointer(desk.keys)[rank]
+        pointer(hashes.words)[hashes.request[USED] + at] = key + rank
         if counts[at] == count:
             fixed[depth] = optional[n_optional] = rank
             emit(sink, fixed, level.size, optional, n_optional, count)
@@ -128,3 +142,18 @@ def keep(level: Level, desk: Desk, parent: Any, n_found: int, outlet: Outlet) ->
         cursor.to_join += n_members * (n_members - 1) // 2
         cursor.widest = max(cursor.widest, n_members)
     return True
+
+
+@kernel
+def sample_families(families: Ids, depth: int, one_in: int, sample: Ids) -> tuple[int, int]:
+    """Copies about one family in so many, as far as they fit. Returns their words and number."""
+    at = end = taken = seen = 0
+    while at < len(families):
+        length, seen = length_of(pointer(families) + at, depth), seen + 1
+        is_chosen = (seen * 0x61C88647 & 0xFFFFFFFF) * one_in >> 32 == 0  # evenly, with no period
+        if is_chosen and end + length <= len(sample):
+            for word in range(length):
+                sample[end + word] = families[at + word]
+            end, taken = end + length, taken + 1
+        at += length
+    return end, taken

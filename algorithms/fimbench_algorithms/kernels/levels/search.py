@@ -5,6 +5,7 @@ import numpy as np
 from fimbench.jit import inline, kernel
 from fimbench.jit.pointers import Pointer, pointer, recast
 from fimbench.ragged import sort_distinct
+from fimbench_algorithms.kernels.fptree.wide import AHEAD
 from fimbench_algorithms.kernels.levels import bitmaps
 from fimbench_algorithms.kernels.levels.families import (
     HEADER,
@@ -13,6 +14,7 @@ from fimbench_algorithms.kernels.levels.families import (
     Desk,
     Level,
     Outlet,
+    ask_for_subsets,
     has_frequent_subsets,
     keep,
     length_of,
@@ -85,6 +87,8 @@ def count_level(
             if is_stale:
                 fixed[at], above = prefix[at], shifts + at * size
                 bitmaps.intersect(above, first + places[prefix[at]], size, above + size)
+        for place in range(cursor.member + 1, min(n_members, cursor.member + AHEAD)):
+            ask_for_subsets(level, key ^ keys[members[place]], prefix, keys)
         copy_ids(prefix + depth, n_optional, pointer(desk.optional))
         held, joined = shifts + depth * size, shifts + (depth + 1) * size
         while cursor.member + 1 < n_members and work < WORK_A_STEP:
@@ -93,7 +97,7 @@ def count_level(
             bitmaps.intersect(held, first + places[member], size, joined)
             for other in range(place):
                 rank = members[other]
-                if has_frequent_subsets(level, key ^ keys[member] ^ keys[rank], prefix, keys):
+                if has_frequent_subsets(level, key ^ keys[member], rank, prefix, keys):
                     count = bitmaps.count_common(joined, first + places[rank], size, shifts)
                     pointer(desk.found)[n_found], pointer(desk.counts)[n_found] = rank, count
                     n_found += count >= level.min_count
