@@ -4,7 +4,6 @@ import pickle
 import pkgutil
 import traceback
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from time import monotonic
@@ -35,7 +34,7 @@ def first_fault(
     send: Send, pickled_algo: bytes, options: dict[str, Any], cases: list[Case] | int
 ) -> Fault | None:
     """`cases` may be the number of random inputs, which stands for the whole suite."""
-    with compiler_clock(partial(send, "compiling")):
+    with compiler_clock(send):
         send("stage", Stage.WARMING)
         judge = Judge(send, _load(pickle.loads(pickled_algo), options), options)
         if isinstance(cases, int):
