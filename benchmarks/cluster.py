@@ -31,7 +31,7 @@ MIN_SUPPORT = 0.001
 CAP = 1_200_000_000  # bytes for both workers of the memory check
 BLOCKS_A_FILE = 4
 
-Mine = Callable[[Path], int]
+Mine = Callable[[Path, float], int]
 
 
 def write(folder: Path, blocks: Iterable[fimbench.Transactions]) -> int:
@@ -60,7 +60,7 @@ def write(folder: Path, blocks: Iterable[fimbench.Transactions]) -> int:
 @contextmanager
 def on_dask(workers: int) -> Iterator[Mine]:
     with local_cluster(workers) as cluster, Client(cluster) as client:
-        yield lambda folder: len(fimbench.mine(folder, MIN_SUPPORT, cluster=client))
+        yield lambda folder, support: len(fimbench.mine(folder, support, cluster=client))
 
 
 @contextmanager
@@ -79,10 +79,9 @@ def on_spark(cores: int) -> Iterator[Mine]:
     }
     with SparkSession.builder.master(f"local[{cores}]").config(map=settings).getOrCreate() as spark:
 
-        def mine(folder: Path) -> int:
-            # Spark is quicker with more groups than cores.
-            miner = FPGrowth(minSupport=MIN_SUPPORT, numPartitions=4 * cores)
-            return miner.fit(spark.read.parquet(str(folder))).freqItemsets.count()
+        def mine(folder: Path, support: float) -> int:
+            model = FPGrowth(minSupport=support).fit(spark.read.parquet(str(folder)))
+            return model.freqItemsets.count()
 
         yield mine
 
@@ -94,7 +93,7 @@ def compare(scratch: Path, share: float) -> None:
         f"retail repeated to {copies * len(retail):,} rows": repeat(retail, copies),
         f"{rows:,} synthetic Quest rows": quest.blocks(QuestShape(10, 4, rows)),
     }
-    write(scratch / "warm", repeat(fimbench.dataset("T10I4D20K"), 8))
+    write(scratch / "warm", repeat(fimbench.dataset("T10I4D2K"), 8))
     for name, blocks in workloads.items():
         write(scratch / name.replace(",", ""), blocks)
     systems = [on_dask(1), on_dask(2), *([on_spark(2)] if find_spec("pyspark") else [])]
@@ -102,10 +101,10 @@ def compare(scratch: Path, share: float) -> None:
     sets: dict[str, int] = {}
     for system in systems:
         with system as mine:
-            mine(scratch / "warm")
+            mine(scratch / "warm", 0.01)
             for name in workloads:
                 start = perf_counter()
-                found = mine(scratch / name.replace(",", ""))
+                found = mine(scratch / name.replace(",", ""), MIN_SUPPORT)
                 times[name].append(perf_counter() - start)
                 if sets.setdefault(name, found) != found:
                     raise SystemExit(f"{name}: {found:,} sets and {sets[name]:,} disagree.")
