@@ -96,9 +96,10 @@ class Activity:
     """A line that says what is going on."""
 
     _current: "Activity | None" = None
+    _told = False  # of compiling: once is enough
 
     def __init__(self, stage: str) -> None:
-        self._stage, self._logged, self._told = stage, monotonic(), False
+        self._stage, self._logged = stage, monotonic()
         self._console = _console(stderr=True)
         self._spinner = Spinner("dots", _plain(stage))
         self._status = Live(
@@ -150,5 +151,5 @@ class Activity:
         elif kind == "progress":
             self.progress(value)
         elif kind == "compiling" and not self._told:
-            self._told = True
+            Activity._told = True
             warn("Compiling for this machine. Later runs skip this.")

@@ -31,7 +31,8 @@ def sweep():
     """Runs a sweep on shop.dat, and returns the rows of its trials.csv."""
 
     def run(options):
-        assert main(["dataset=shop.dat", "repeats=1", "mlflow=false", *options.split()]) == 0
+        quick = "dataset=shop.dat repeats=1 mlflow=false summary=leads"  # which draws nothing here
+        assert main([*quick.split(), *options.split()]) == 0
         latest = max(Path("results").glob("*/trials.csv"), key=os.path.getmtime)
         return list(csv.DictReader(latest.read_text().splitlines()))
 

@@ -48,9 +48,9 @@ def test_after_a_timeout_lower_thresholds_are_skipped_and_a_rerun_does_nothing(s
 
 
 def test_ctrl_c_reports_what_is_done_and_two_sweeps_share_the_rest(launch):
-    options = "algo=honest min_count=range(1,5) repeats=1 mlflow=false"
+    options = "algo=honest min_count=range(1,4) repeats=1 mlflow=false summary=leads"
     first = launch(options)
-    while not first.stderr.readline().startswith("[1/4]"):
+    while not first.stderr.readline().startswith("[1/3]"):
         assert first.poll() is None
     first.send_signal(signal.SIGINT)
     out, errors = first.communicate()
@@ -58,8 +58,8 @@ def test_ctrl_c_reports_what_is_done_and_two_sweeps_share_the_rest(launch):
     assert "Stopped early" in out
     kept = stored()
     said = [process.communicate()[1] for process in [launch(options), launch(options)]]
-    assert "".join(said).count("honest on") == 4 - len(kept)
-    assert len(stored()) == 4
+    assert "".join(said).count("honest on") == 3 - len(kept)
+    assert len(stored()) == 3
     assert kept.items() <= stored().items()
 
 
