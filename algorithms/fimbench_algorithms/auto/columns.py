@@ -4,7 +4,6 @@ No result is stored. A set is not closed if an excluded item is in all of its ro
 maximal if an excluded item is frequent in them.
 """
 
-
 from fimbench.jit import inline
 from fimbench.jit.bits import popcount
 from fimbench.jit.pointers import Pointer, address_of

@@ -4,7 +4,6 @@ A child that changes form builds a *stand-in* for its parent, in the new form, w
 rows and only that one child. The search then visits it like any other node of that form.
 """
 
-
 from fimbench.jit import inline
 from fimbench.jit.bits import bit_length, popcount
 from fimbench.jit.pointers import Pointer, address_of

@@ -1,6 +1,5 @@
 """The depth-first walk, in steps that can be paused and taken up again."""
 
-
 from fimbench.arrays import Array, Ids, Ints
 from fimbench.jit import kernel
 from fimbench.jit.pointers import pointer
