@@ -8,7 +8,6 @@ import numpy as np
 import fimbench
 from fimbench.arrays import Array, Ids, Ints
 from fimbench.jit.pointers import CHECKED
-from fimbench_algorithms.auto.chunks import CHUNK
 from fimbench_algorithms.auto.lattice import MOST_CANDIDATES
 from fimbench_algorithms.auto.nodes import NODE, ROWS, STATE
 from fimbench_algorithms.auto.walk import walk
@@ -17,7 +16,8 @@ from fimbench_algorithms.kernels.vectors import LANES, SLACK
 
 WORK_A_STEP = 10_000_000  # about ten milliseconds
 FIRST_OUTPUT, MOST_OUTPUT = 1 << 12, 1 << 18  # words of cubes in a step
-FIRST_BLOCK = 1 << 13  # words
+FIRST_BLOCK = 1 << 14  # words
+LEAST_CHUNK = 1 << 15  # entries, which stay in the second-level cache
 _NO_LIMITS = np.zeros(2, np.int64)
 
 
@@ -61,15 +61,17 @@ class Branch:
         )
         arrays = [buckets, counts, items, offsets, ids, np.arange(n, dtype=np.int32), *weights]
         at = [array.ctypes.data for array in arrays] + [0]
-        self.nodes[0] = ROWS, k, k + 1, 1, k + 1, 0, 0, 0, *at[:3], at[6], 0, 0, *at[3:6]
+        self.nodes[0] = ROWS, k, k + 1, k, k + 1, k + 1, 0, 0, 0, *at[:3], at[6], 0, 0, *at[3:6]
         self.shared: list[Array] = arrays  # all that the nodes on the stack may point into
         self._equip(FIRST_BLOCK + len(ids) + 2 * n + 8 * k)
 
     def _equip(self, block_words: int) -> None:
         k = self.items
         self.tallies, table, values = np.zeros((3, k + 2 * LANES), np.int64)
-        found, ranks, tags = np.empty((3, k + min(CHUNK, self.entries) + SLACK), np.int32)
-        self.scratch = table, found, values, ranks, tags
+        # Rows that fit in one chunk are fetched once, which tells when they are far apart in memory.
+        chunk = max(LEAST_CHUNK, self.entries // 32)
+        found, ranks, tags = np.empty((3, k + min(chunk, self.entries) + SLACK), np.int32)
+        self.scratch = table, found, values, ranks, tags, chunk
         self.state = np.empty(1, STATE)
         self._new_block(block_words)
 
@@ -129,7 +131,12 @@ class Branch:
         return later
 
     def share_left(self) -> float:
-        """The share of the whole tree that this has yet to start, were all children alike."""
+        """The share of the whole tree that this has yet to start.
+
+        A child is taken to cost as much as its tail is long.
+        """
         stack = self.nodes[: self.depth + 1]
-        each = np.cumprod(1 / np.maximum(stack["children"], 1))
-        return float(each @ (stack["stop"] - stack["next"]))
+        first, tail, next_, stop = (stack[at] ** 2.0 for at in ("first", "tail", "next", "stop"))
+        whole = np.maximum(tail - first, 1)
+        current = (next_ - (stack["next"] - 1) ** 2) / whole
+        return float(np.cumprod([1, *current[:-1]]) @ ((stop - next_) / whole))

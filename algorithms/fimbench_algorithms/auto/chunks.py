@@ -23,8 +23,7 @@ from fimbench_algorithms.kernels.vectors import (
     where,
 )
 
-CHUNK = 1 << 15  # entries, which stay in the second-level cache
-AHEAD = 12  # rows: memory answers in about the time that these take
+AHEAD = 16  # rows: memory answers in about the time that these take
 CELLS_AN_ENTRY = 8  # so many cells of the table are scanned in the time of one look-up
 
 
@@ -79,7 +78,7 @@ def weight_of(selection: Selection, row: int) -> int:
 def _gather(scratch: Scratch, selection: Selection, row: int) -> tuple[int, int]:
     """Copies a chunk of rows, from this one on. Returns the next row, and the chunk's size."""
     starts, rows, last, size = selection.starts, selection.rows, selection.readable - 1, 0
-    while row < selection.n and size < CHUNK:
+    while row < selection.n and size < scratch.chunk:
         prefetch(starts + rows[min(row + 2 * AHEAD, last)])
         soon = selection.ranks + starts[rows[min(row + AHEAD, last)]]
         prefetch(soon)
@@ -102,7 +101,7 @@ def _gather(scratch: Scratch, selection: Selection, row: int) -> tuple[int, int]
 def tally(scratch: Scratch, selection: Selection, as_bits: bool) -> int:
     """Adds up each candidate's count in the table or, `as_bits`, its column of up to 64 rows.
 
-    Returns the number of entries. If that is below CHUNK, all are still in the scratch.
+    Returns the number of entries. If that is less than a chunk, all are still in the scratch.
     """
     table, ranks, tags = scratch.table, scratch.ranks, scratch.tags
     row = entries = 0
@@ -125,7 +124,7 @@ def tally(scratch: Scratch, selection: Selection, as_bits: bool) -> int:
 def harvest(scratch: Scratch, limit: int, entries: int, least: int, as_bits: bool) -> int:
     """Clears the table, and lists those of its cells that reach `least`. Returns how many do."""
     table, found, values, n = scratch.table, scratch.found, scratch.values, 0
-    if entries < CHUNK and entries * CELLS_AN_ENTRY < limit:
+    if entries < scratch.chunk and entries * CELLS_AN_ENTRY < limit:
         for at in range(entries):
             rank = scratch.ranks[at]
             value, table[rank] = table[rank], 0
@@ -151,7 +150,8 @@ def renamed(
 
     `entries` is what `tally` returned. Returns the next row, and the number of entries kept.
     """
-    row, size = _gather(scratch, selection, row) if entries >= CHUNK else (selection.n, entries)
+    is_held = entries < scratch.chunk
+    row, size = (selection.n, entries) if is_held else _gather(scratch, selection, row)
     kept = 0
     for at in range(size):
         name = scratch.table[scratch.ranks[at]]

@@ -135,7 +135,7 @@ def _probe(
         for at in range(grown):
             search.perfect[node.perfect + at] = these.items[at]
         report(search, node.chosen, node.perfect + grown, count)
-    node.next, node.children = grown, tail - grown
+    node.next = node.first = grown
 
 
 @inline

@@ -32,7 +32,8 @@ NODE = _record(
     "form",
     "next",  # the child to visit next
     "stop",  # the child at which this search leaves off
-    "children",  # how many there were in all, for progress
+    "first",  # its children, in all searches, are those from here
+    "tail",  # to here
     "size",  # the number of candidates
     "chosen",  # how many of `Search.chosen` are this node's
     "perfect",  # how many of `Search.perfect` are
@@ -72,6 +73,7 @@ class Scratch(NamedTuple):
     values: Pointer  # what their cells held
     ranks: Pointer  # a chunk of rows, end to end
     tags: Pointer  # which row each entry of `ranks` is from
+    chunk: int  # entries
 
 
 class Search(NamedTuple):
@@ -154,7 +156,7 @@ def open_node(node: Node, these: Candidates, first: int, tail: int, size: int) -
     """Gives a node its candidates. Its children are those from `first` to the tail's end."""
     node.columns, node.counts = address_of(these.columns), address_of(these.counts)
     node.items, node.size = address_of(these.items), size
-    node.next, node.stop, node.children = first, tail, tail - first
+    node.next, node.stop, node.first, node.tail = first, tail, first, tail
 
 
 @inline

@@ -6,7 +6,6 @@ from fimbench.jit import inline, routine
 from fimbench.jit.bits import bit_length
 from fimbench.jit.pointers import Pointer, address_of, recast
 from fimbench_algorithms.auto.chunks import (
-    CHUNK,
     Census,
     Selection,
     harvest,
@@ -68,7 +67,7 @@ def _same_as_next(search: Search, node: Node, selection: Selection) -> bool:
     """Whether the next child has the very same rows, as the items of one long row all do."""
     child, n = selection.child, selection.n
     buckets = candidates_of(search, node).columns
-    if child + 1 >= node.children or buckets[child + 2] - buckets[child + 1] != n:
+    if child + 1 >= node.tail or buckets[child + 2] - buckets[child + 1] != n:
         return False
     same = 0
     while same < n and selection.rows[same] == selection.rows[n + same]:
@@ -129,7 +128,7 @@ def _to_rows(search: Search, node: Node, below: Node, selection: Selection, cens
         cursors[at] = new.columns[min(at, tail)]
     row = end = starts[0] = 0
     new_row = last_tag = -1
-    held = CHUNK if selection.weighted else census.entries
+    held = search.scratch.chunk if selection.weighted else census.entries
     while row < n:
         row, kept = renamed(search.scratch, selection, row, held, ranks + end)
         for at in range(kept):

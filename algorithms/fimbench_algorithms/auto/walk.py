@@ -36,6 +36,7 @@ def walk(
     values: Ints,
     ranks: Ids,
     tags: Ids,
+    chunk: int,
 ) -> bool:
     """Searches until the work is spent or the output is full. False if it needs a larger block."""
     state = states[0]
@@ -50,7 +51,9 @@ def walk(
         pointer(block),
         len(block),
         pointer(limits),
-        Scratch(pointer(table), pointer(found), pointer(values), pointer(ranks), pointer(tags)),
+        Scratch(
+            pointer(table), pointer(found), pointer(values), pointer(ranks), pointer(tags), chunk
+        ),
     )
     stack, depth, outcome = pointer(nodes), state.depth, DONE
     while depth >= 0 and state.work > 0 and state.written < full_at:

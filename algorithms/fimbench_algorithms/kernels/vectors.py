@@ -97,13 +97,42 @@ def pack(_: Any, target: Any, values: Any, mask: Any) -> Any:
 
     def generate(context: Any, builder: Any, _: Any, args: Any) -> Any:
         vector = ir.VectorType(ir.IntType(target.dtype.bitwidth), values.llvm.count)
-        arguments = builder.trunc(args[1], vector), _lanes(builder, args[2], vector)
-        name, junk = "experimental.vector.compress", vector(ir.Undefined)
-        packed = _call(builder, name, vector, vector, *arguments, junk)
-        builder.store(packed, _place(context, builder, args[0], vector), align=4)
+        lanes, place = builder.trunc(args[1], vector), _place(context, builder, args[0], vector)
+        features = context.codegen().magic_tuple()[2].split(",")
+        if "+avx2" in features and "+avx512f" not in features:
+            _pack_by_table(builder, place, lanes, args[2])
+        else:
+            arguments = lanes, _lanes(builder, args[2], vector), vector(ir.Undefined)
+            packed = _call(builder, "experimental.vector.compress", vector, vector, *arguments)
+            builder.store(packed, place, align=4)
         return context.get_dummy_value()
 
     return types.none(target, values, types.int64), generate
+
+
+def _pack_by_table(builder: Any, place: Any, lanes: Any, mask: Any) -> None:
+    """AVX2 cannot pack, and LLVM would go lane by lane. It can shuffle 256 bits in any order."""
+    words, element = ir.VectorType(I32, 8), lanes.type.element
+    step, width = 256 // element.width, element.width // 32
+    shuffle = cgutils.get_or_insert_function(
+        builder.module, ir.FunctionType(words, [words, words]), "llvm.x86.avx2.permd"
+    )
+    name = f"pack_orders_{step}"
+    orders = [
+        words(sorted(range(8), key=lambda word: not chosen >> word // width & 1))
+        for chosen in range(1 << step)
+    ]
+    table = builder.module.globals.get(name) or cgutils.global_constant(
+        builder, name, ir.ArrayType(words, len(orders))(orders)
+    )
+    place = builder.bitcast(place, element.as_pointer())
+    for first in range(0, lanes.type.count, step):
+        picks = ir.VectorType(I32, step)([*range(first, first + step)])
+        part = builder.bitcast(builder.shuffle_vector(lanes, lanes, picks), words)
+        chosen = builder.and_(builder.lshr(mask, I64(first)), I64((1 << step) - 1))
+        packed = builder.call(shuffle, [part, builder.load(builder.gep(table, [I64(0), chosen]))])
+        builder.store(packed, builder.bitcast(place, words.as_pointer()), align=4)
+        place = builder.gep(place, [builder.ctpop(chosen)])
 
 
 @intrinsic
