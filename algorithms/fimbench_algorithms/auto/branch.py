@@ -1,7 +1,7 @@
 """A part of the search tree with the memory to search it: what one thread works on."""
 
 from copy import copy
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -59,19 +59,20 @@ class Branch:
         weights = (
             [] if rows.row_weights is None else [np.ascontiguousarray(rows.row_weights, np.int64)]
         )
-        arrays = [buckets, counts, items, offsets, ids, np.arange(n, dtype=np.int32), *weights]
+        bucket = np.arange(n, dtype=np.int32)
+        arrays: list[Array] = [buckets, counts, items, offsets, ids, bucket, *weights]
         at = [array.ctypes.data for array in arrays] + [0]
         self.nodes[0] = ROWS, k, k + 1, k, k + 1, k + 1, 0, 0, 0, *at[:3], at[6], 0, 0, *at[3:6]
-        self.shared: list[Array] = arrays  # all that the nodes on the stack may point into
+        self.shared = arrays  # all that the nodes on the stack may point into
         self._equip(FIRST_BLOCK + len(ids) + 2 * n + 8 * k)
 
     def _equip(self, block_words: int) -> None:
         k = self.items
         self.tallies, table, values = np.zeros((3, k + 2 * LANES), np.int64)
-        # Rows that fit in one chunk are fetched once, which tells when they are far apart in memory.
+        # Rows that fit in one chunk are fetched once, which tells when they lie far apart.
         chunk = max(LEAST_CHUNK, self.entries // 32)
-        found, ranks, tags = np.empty((3, k + min(chunk, self.entries) + SLACK), np.int32)
-        self.scratch = table, found, values, ranks, tags, chunk
+        found, *chunks = np.empty((4, k + min(chunk, self.entries) + SLACK), np.int32)
+        self.scratch: tuple[Any, ...] = table, found, values, *chunks, chunk
         self.state = np.empty(1, STATE)
         self._new_block(block_words)
 

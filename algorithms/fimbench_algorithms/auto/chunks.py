@@ -15,7 +15,7 @@ from fimbench_algorithms.kernels.vectors import (
     SLACK,
     first_lanes,
     load,
-    load_lanes,
+    load_first,
     pack,
     popcounts,
     prefetch,
@@ -24,7 +24,7 @@ from fimbench_algorithms.kernels.vectors import (
 )
 
 AHEAD = 16  # rows: memory answers in about the time that these take
-CELLS_AN_ENTRY = 8  # so many cells of the table are scanned in the time of one look-up
+CELLS_AN_ENTRY = 4  # so many cells of the table are scanned in the time of one look-up
 
 
 class Selection(NamedTuple):
@@ -85,19 +85,23 @@ def _gather(scratch: Scratch, selection: Selection, row: int) -> tuple[int, int]
         prefetch(soon + SLACK)
         at, end = starts[rows[row]], starts[rows[row] + 1]
         while True:
-            within = first_lanes(end - at)
-            ranks = load_lanes(selection.ranks + at, within)
-            wanted = within & (ranks < selection.limit) & (ranks != selection.child)
-            pack(scratch.ranks + size, ranks, wanted)
+            ranks = load_first(selection.ranks + at, end - at)
             store(scratch.tags + size, row)
-            size, at = size + popcount(wanted), at + SLACK
+            if selection.limit > selection.child:  # all but the child matter, and it may stay
+                store(scratch.ranks + size, ranks)
+                size += min(end - at, SLACK)
+            else:
+                wanted = (ranks < selection.limit) & first_lanes(end - at)
+                pack(scratch.ranks + size, ranks, wanted)
+                size += popcount(wanted)
+            at += SLACK
             if at >= end:
                 break
         row += 1
     return row, size
 
 
-@inline
+@routine
 def tally(scratch: Scratch, selection: Selection, as_bits: bool) -> int:
     """Adds up each candidate's count in the table or, `as_bits`, its column of up to 64 rows.
 
@@ -117,6 +121,7 @@ def tally(scratch: Scratch, selection: Selection, as_bits: bool) -> int:
         else:
             for at in range(size):
                 table[ranks[at]] += 1
+    table[selection.child] = 0
     return entries
 
 
@@ -152,9 +157,11 @@ def renamed(
     """
     is_held = entries < scratch.chunk
     row, size = (selection.n, entries) if is_held else _gather(scratch, selection, row)
-    kept = 0
-    for at in range(size):
-        name = scratch.table[scratch.ranks[at]]
-        out[kept], scratch.tags[kept] = name - 1, scratch.tags[at]
-        kept += name > 0
+    table, ranks, tags, kept = scratch.table, scratch.ranks, scratch.tags, 0
+    for at in range(size):  # places first: most entries are dropped, and cost only this loop
+        scratch.places[kept] = at
+        kept += table[ranks[at]] != 0
+    for to in range(kept):
+        at = scratch.places[to]
+        out[to], tags[to] = table[ranks[at]] - 1, tags[at]
     return row, kept

@@ -73,6 +73,7 @@ class Scratch(NamedTuple):
     values: Pointer  # what their cells held
     ranks: Pointer  # a chunk of rows, end to end
     tags: Pointer  # which row each entry of `ranks` is from
+    places: Pointer  # the entries that are kept
     chunk: int  # entries
 
 

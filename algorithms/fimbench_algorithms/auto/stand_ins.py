@@ -86,7 +86,7 @@ def to_bitmaps(
         room += 64 * words + redraw_room(size + 1, most_words)
     if lacks_room(search, node, room):
         return NO_ROOM
-    table, found, values, ranks, tags, _ = search.scratch
+    table, found, values, ranks, tags = search.scratch[:5]
     old, new = candidates_of(search, node), new_list(search.block + node.top, size + 1)
     shifts = new.columns + list_room(size + 1)
     bitmaps = shifts + words

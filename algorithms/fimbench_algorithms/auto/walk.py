@@ -36,6 +36,7 @@ def walk(
     values: Ints,
     ranks: Ids,
     tags: Ids,
+    places: Ids,
     chunk: int,
 ) -> bool:
     """Searches until the work is spent or the output is full. False if it needs a larger block."""
@@ -52,7 +53,13 @@ def walk(
         len(block),
         pointer(limits),
         Scratch(
-            pointer(table), pointer(found), pointer(values), pointer(ranks), pointer(tags), chunk
+            pointer(table),
+            pointer(found),
+            pointer(values),
+            pointer(ranks),
+            pointer(tags),
+            pointer(places),
+            chunk,
         ),
     )
     stack, depth, outcome = pointer(nodes), state.depth, DONE

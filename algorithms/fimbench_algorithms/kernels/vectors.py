@@ -66,13 +66,14 @@ def load(_: Any, source: Any) -> Any:
 
 
 @intrinsic
-def load_lanes(_: Any, source: Any, mask: Any) -> Any:
-    """Loads the lanes of the mask, and zeros. The other lanes' memory is not touched."""
+def load_first(_: Any, source: Any, n: Any) -> Any:
+    """Loads the first n lanes, and zeros. The other lanes' memory is not touched."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = signature.return_type.llvm
         start = _place(context, builder, args[0], vector, checked=False)
-        lanes = _lanes(builder, args[1], vector)
+        places, end = vector([*range(vector.count)]), _spread(builder, args[1], vector)
+        lanes = builder.icmp_signed("<", places, end)
         return _call(builder, "masked.load", vector, vector, start, I32(4), lanes, vector(None))
 
     return VectorType(source.dtype)(source, types.int64), generate

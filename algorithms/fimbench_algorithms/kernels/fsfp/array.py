@@ -10,7 +10,7 @@ from fimbench.jit.pointers import pointer
 from fimbench_algorithms.kernels.fsfp.index import Index
 from fimbench_algorithms.kernels.fsfp.rowsets import add, add_run, as_int, clear, count_common
 from fimbench_algorithms.kernels.fsfp.state import Search, Tree
-from fimbench_algorithms.kernels.vectors import SLACK, first_lanes, load_lanes, store
+from fimbench_algorithms.kernels.vectors import SLACK, load_first, store
 
 WORDS_AN_OCCURRENCE = 16  # words of bits that are counted in the time that reading one item takes
 GATHERED = 2048  # occurrences at a time, which stay in the first-level cache
@@ -29,7 +29,7 @@ def _gather(index: Index, tree: Tree, word: int, owner: int) -> tuple[int, int, 
             row, bits = 64 * word + lowest_bit(bits), bits & (bits - 1)
             start, length = offsets[row], offsets[row + 1] - offsets[row]
             for at in range(0, length, SLACK):
-                items = load_lanes(ranks + start + at, first_lanes(length - at))
+                items = load_first(ranks + start + at, length - at)
                 store(pointer(tree.gathered) + n + at, items)
                 store(pointer(tree.owners) + n + at, owner)
             n, owner = n + length, owner + 1
