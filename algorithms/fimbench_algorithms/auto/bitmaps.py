@@ -97,3 +97,12 @@ def narrow_excluded(
         new.columns[kept], new.counts[kept] = old.columns[other], both
         kept += both >= search.min_count
     return kept
+
+
+@inline
+def keep_excluded(old: Candidates, n: int, new: Candidates) -> int:
+    """Keeps them all. Their counts are then too high, which only lets `covered` look at more."""
+    for at in range(0, n, LANES):
+        store(new.columns + at, load(old.columns + at))
+        store(new.counts + at, load(old.counts + at))
+    return n

@@ -9,8 +9,8 @@ import fimbench
 from fimbench.arrays import Array, Ids, Ints
 from fimbench.jit.pointers import CHECKED
 from fimbench_algorithms.auto.lattice import MOST_CANDIDATES
-from fimbench_algorithms.auto.nodes import NODE, ROWS, STATE
-from fimbench_algorithms.auto.walk import walk
+from fimbench_algorithms.auto.nodes import NODE, STATE
+from fimbench_algorithms.auto.walk import plant, walk
 from fimbench_algorithms.kernels.output import cube_room
 from fimbench_algorithms.kernels.vectors import LANES, SLACK
 
@@ -40,31 +40,22 @@ class Found(NamedTuple):
 
 class Branch:
     def __init__(self, rows: fimbench.Transactions) -> None:
-        """The whole tree. Its root is the one child of a node with an extra item, in every row."""
+        """The whole tree."""
         n, k = len(rows), len(rows.items)
-        self.items, self.depth, self.output = k, 0, FIRST_OUTPUT
-        self.entries, self.longest = (
-            len(rows.ids),
-            int(np.diff(rows.offsets).max()) if k > 256 else k,
-        )
-        self.nodes = np.empty(min(self.longest, n) + 4, NODE)
+        self.items, self.depth, self.output, self.entries = k, 0, FIRST_OUTPUT, len(rows.ids)
         self.chosen, self.perfect = np.empty((2, k + 2 * SLACK), np.int32)
-        lists = np.arange(k + 2), np.empty(k + 2, np.int64), np.empty(k + 2, np.int64)
-        items, buckets, counts = lists
-        buckets[k], buckets[k + 1], counts[k] = 0, n, rows.total
-        offsets, ids = (
+        arrays = (
             np.ascontiguousarray(rows.offsets, np.int64),
             np.ascontiguousarray(rows.ids, np.int32),
+            np.ascontiguousarray(() if rows.row_weights is None else rows.row_weights, np.int64),
+            np.arange(n, dtype=np.int32),
+            np.empty(3 * (k + 2), np.int64),
         )
-        weights = (
-            [] if rows.row_weights is None else [np.ascontiguousarray(rows.row_weights, np.int64)]
-        )
-        bucket = np.arange(n, dtype=np.int32)
-        arrays: list[Array] = [buckets, counts, items, offsets, ids, bucket, *weights]
-        at = [array.ctypes.data for array in arrays] + [0]
-        self.nodes[0] = ROWS, k, k + 1, k, k + 1, k + 1, 0, 0, 0, *at[:3], at[6], 0, 0, *at[3:6]
-        self.shared = arrays  # all that the nodes on the stack may point into
-        self._equip(FIRST_BLOCK + len(ids) + 2 * n + 8 * k)
+        self.nodes = np.zeros(1, NODE)
+        self.longest = plant(self.nodes, *arrays, k, rows.total)
+        self.nodes.resize(min(self.longest, n) + 4, refcheck=False)
+        self.shared: list[Array] = [*arrays]  # all that the nodes on the stack may point into
+        self._equip(FIRST_BLOCK + self.entries + 2 * n + 8 * k)
 
     def _equip(self, block_words: int) -> None:
         k = self.items
@@ -78,8 +69,7 @@ class Branch:
 
     def _new_block(self, words: int) -> None:
         """Goes on in fresh memory. Nodes on the stack stay where they are."""
-        block = np.empty(words + LANES, np.int64)
-        self.block = block[-block.ctypes.data // 8 % LANES :][:words]  # aligned to a vector
+        self.block = np.empty(words + LANES, np.int64)
         self.shared = [*self.shared, self.block]
         self.nodes["top"][: self.depth + 1] = 0
 
@@ -140,4 +130,4 @@ class Branch:
         first, tail, next_, stop = (stack[at] ** 2.0 for at in ("first", "tail", "next", "stop"))
         whole = np.maximum(tail - first, 1)
         current = (next_ - (stack["next"] - 1) ** 2) / whole
-        return float(np.cumprod([1, *current[:-1]]) @ ((stop - next_) / whole))
+        return float(np.cumprod([1, *current])[:-1] @ ((stop - next_) / whole))

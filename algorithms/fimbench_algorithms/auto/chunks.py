@@ -141,8 +141,9 @@ def harvest(scratch: Scratch, limit: int, entries: int, least: int, as_bits: boo
         cells = load(table + at)
         store(table + at, 0)
         enough = (popcounts(cells) if as_bits else cells) >= least
-        pack(found + n, lanes + at, enough)
-        pack(values + n, cells, enough)
+        if enough:
+            pack(found + n, lanes + at, enough)
+            pack(values + n, cells, enough)
         n, at = n + popcount(enough), at + LANES
     return n
 

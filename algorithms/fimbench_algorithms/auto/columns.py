@@ -33,6 +33,7 @@ from fimbench_algorithms.auto.redraw import redraw, redraw_room, worth_redrawing
 from fimbench_algorithms.auto.words import Layout
 from fimbench_algorithms.kernels.vectors import LANES, first_lanes, load
 
+NARROW_FROM = 5  # a shorter tail has too few closed sets to pay for counting the excluded items
 REDRAW_FROM = 8  # a shorter tail never has enough sets below it
 
 
@@ -94,10 +95,12 @@ def visit_columns(search: Search, node: Node, below: Node, child: int, small: bo
 
     if tail > 2 and search.task != FREQUENT:
         new = _sorted(new, tail, new_list(new.columns + list_room(most), most))
+    rest = skip(new, tail)
     if small:
-        kept = words.narrow_excluded(search, layout, excluded, n_excluded, column, skip(new, tail))
+        kept = words.narrow_excluded(search, layout, excluded, n_excluded, column, rest)
+    elif search.task == CLOSED and tail < NARROW_FROM:
+        kept = bitmaps.keep_excluded(excluded, n_excluded, rest)
     else:
-        rest = skip(new, tail)
         kept = bitmaps.narrow_excluded(search, layout, excluded, n_excluded, column, rest, free)
     open_node(below, new, first, tail, tail + kept)
     below.form, below.chosen, below.perfect = node.form, chosen, perfect

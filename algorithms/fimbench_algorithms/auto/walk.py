@@ -2,22 +2,57 @@
 
 from fimbench.arrays import Array, Ids, Ints
 from fimbench.jit import kernel
-from fimbench.jit.pointers import pointer
+from fimbench.jit.pointers import address_of, pointer
 from fimbench_algorithms.auto.columns import visit_columns
 from fimbench_algorithms.auto.nodes import (
     BITMAPS,
     DONE,
     FREQUENT,
     NO_ROOM,
+    ROWS,
     WORDS,
+    Candidates,
     Scratch,
     Search,
     candidates_of,
+    open_node,
+    put,
     report,
 )
 from fimbench_algorithms.auto.rows import visit_rows
+from fimbench_algorithms.kernels.vectors import LANES
 
 VISIT_WORK = 12
+
+
+@kernel
+def plant(
+    nodes: Array,
+    offsets: Ints,
+    ids: Ids,
+    weights: Ints,
+    bucket: Ids,
+    lists: Ints,
+    items: int,
+    total: int,
+) -> int:
+    """Builds a node with one extra item, in every row: its one child is the root of the search.
+
+    Returns the length of the longest row.
+    """
+    node, free = nodes[0], pointer(lists)
+    these = Candidates(free, free + items + 2, free + 2 * (items + 2))
+    for item in range(items + 1):
+        put(these, item, 0, total, item)
+    these.columns[items + 1] = len(bucket)
+    open_node(node, these, items, items + 1, items + 1)
+    node.form, node.buckets = ROWS, address_of(pointer(bucket))
+    node.starts, node.ranks = address_of(pointer(offsets)), address_of(pointer(ids))
+    node.weights = address_of(pointer(weights)) if len(weights) else 0
+    longest = 0
+    for row in range(len(bucket)):
+        longest = max(longest, offsets[row + 1] - offsets[row])
+    return longest
 
 
 @kernel
@@ -41,6 +76,7 @@ def walk(
 ) -> bool:
     """Searches until the work is spent or the output is full. False if it needs a larger block."""
     state = states[0]
+    misaligned = -address_of(pointer(block)) // 8 % LANES  # words before the first whole vector
     search = Search(
         state.task,
         state.min_count,
@@ -49,8 +85,8 @@ def walk(
         pointer(perfect),
         pointer(cubes),
         pointer(tallies),
-        pointer(block),
-        len(block),
+        pointer(block) + misaligned,
+        len(block) - misaligned,
         pointer(limits),
         Scratch(
             pointer(table),
