@@ -14,6 +14,13 @@ class Unavailable(FimbenchError):
     """An algorithm cannot run here, for want of a package or a program. Sweeps skip it."""
 
 
+class NoRows(FimbenchError):
+    """A file is empty."""
+
+    def __init__(self, message: str = "There are no rows in it.") -> None:
+        super().__init__(message)
+
+
 class TooManyResults(FimbenchError):
     """The result would not fit in memory or on the disk."""
 

@@ -11,6 +11,7 @@ import numpy as np
 from fimbench.arrays import Array
 from fimbench.errors import unknown
 from fimbench.itemsets import Itemsets
+from fimbench.phrases import counted
 from fimbench.transactions import Transactions
 
 if TYPE_CHECKING:
@@ -117,8 +118,12 @@ class Result(ABC):
 
         return plot(self, kind)
 
+    @classmethod
+    def counted(cls, rows: int) -> str:
+        return counted(rows, cls.noun.removesuffix("s"))
+
     def __repr__(self) -> str:
-        title = f"{len(self):,} {self.noun}"
+        title = self.counted(len(self))
         if not len(self):
             return title
         more = "\n..." if len(self) > ROWS_SHOWN else ""

@@ -44,7 +44,7 @@ class Stream(Generic[R]):
         """
         from fimbench.io.writing import check_target, writer
 
-        target, written = Path(path), 0
+        target, written = Path(path).expanduser(), 0
         check_target(target)
         room = int(DISK_SHARE * shutil.disk_usage(target.absolute().parent).free)
         batches = iter(self)

@@ -4,6 +4,7 @@ import signal
 from hypothesis import HealthCheck, settings
 
 os.environ["FIMBENCH_OFFLINE"] = "1"  # no test downloads anything
+os.environ["COLUMNS"] = "200"  # tables look the same in any terminal
 # A shell starts background jobs with Ctrl-C ignored, and their children inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 

@@ -14,11 +14,12 @@ from fimbench.arrays import Array, Bools
 from fimbench.cluster.census import narrowed, without_rows
 from fimbench.errors import FimbenchError
 from fimbench.io.grids import Grid
-from fimbench.io.hints import Hints, listed
+from fimbench.io.hints import Hints
 from fimbench.io.labels import plain
 from fimbench.io.layouts import choosing, orders
 from fimbench.io.layouts.building import build
 from fimbench.io.tables import Column, Table, from_grid, join_tables
+from fimbench.phrases import listed
 from fimbench.transactions import Transactions
 
 Content = Grid | Table | None  # a piece as it was read; None if it is empty

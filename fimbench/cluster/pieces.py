@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from fimbench.cluster.layouts import Content, take_rows
-from fimbench.errors import FimbenchError
+from fimbench.errors import FimbenchError, NoRows
 from fimbench.io import files, sources
 from fimbench.io.formats.arrow import from_arrow
 from fimbench.io.grids import Grid
@@ -49,10 +49,8 @@ def _read_whole(path: Path, hints: Hints) -> Content:
 def _parsed(parts: Iterable[files.Part], hints: Hints) -> Content:
     try:
         return cast(Content, sources.read_parts(parts, hints))
-    except FimbenchError as error:
-        if "There are no rows" in str(error):  # cluster jobs leave empty parts
-            return None
-        raise
+    except NoRows:  # cluster jobs leave empty parts
+        return None
 
 
 def _row_groups(path: Path, size: int) -> list[list[int]]:

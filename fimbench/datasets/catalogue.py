@@ -3,8 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from fimbench.datasets import files
-from fimbench.datasets.entries import DISCHARGES_ADDRESS, FIMI, PARTS, QuestShape, part_of
+from fimbench.datasets.entries import FIMI, PARTS, QuestShape, part_of
 from fimbench.errors import FimbenchError, unknown
 
 if TYPE_CHECKING:
@@ -45,16 +44,6 @@ def describe(name: str) -> str:
 def is_known(name: str) -> bool:
     name = _spelled(name)
     return bool(name in EMBEDDED | DISCHARGES | FIMI or part_of(name) or QuestShape.named(name))
-
-
-def is_at_hand(name: str) -> bool:
-    """Whether a known data set loads without a download."""
-    name = _spelled(name)
-    if part := part_of(name):
-        return any(files.find(f"{source}.dat") for source in part.sources)
-    if name in FIMI:
-        return bool(files.find(f"{name}.dat"))
-    return name not in DISCHARGES or bool(files.find(DISCHARGES_ADDRESS.rpartition("/")[2]))
 
 
 def load(name: str) -> "Transactions":

@@ -10,6 +10,7 @@ from fimbench.growing import join
 from fimbench.harness.job import Job
 from fimbench.itemsets import Itemsets
 from fimbench.patterns import Patterns
+from fimbench.phrases import counted
 from fimbench.result import Result
 
 SHARES = ("support", "confidence", "rate", "rate_without", "of those", "of everyone")
@@ -60,10 +61,10 @@ class Shortlist:
 
 
 def _heading(best: Result, found: int) -> str:
-    what = f"{found:,} {best.noun.removesuffix('s') if found == 1 else best.noun}"
+    what = best.counted(found)
     which = f"the top {len(best)}" if hasattr(best, "counts") else f"the first {len(best)}"
     if isinstance(best, FuzzyPatterns):
-        what += f" on {best.bases:,} base{'s' * (best.bases != 1)}"
+        what += f" on {counted(best.bases, 'base')}"
         which = f"the {len(best)} surest rises in risk, with repeats held back"
     if not len(best):
         return f"{what}."

@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 
 from fimbench.arrays import Bools
-from fimbench.errors import FimbenchError
+from fimbench.errors import FimbenchError, NoRows
 from fimbench.io.grids import Grid
-from fimbench.io.hints import Hints, ambiguous, counted, listed
+from fimbench.io.hints import Hints, ambiguous
 from fimbench.io.labels import amount, number, plain
 from fimbench.io.names import has_role
 from fimbench.io.samples import (
@@ -20,6 +20,7 @@ from fimbench.io.samples import (
     is_value,
     reach_of,
 )
+from fimbench.phrases import counted, listed
 
 FEW = 4  # rows that show no habit yet
 
@@ -32,7 +33,7 @@ def split_header(grid: Grid, hints: Hints) -> tuple[Row | None, Grid]:
     kept = ~empty
     places = np.flatnonzero(kept)
     if not len(places):
-        raise FimbenchError("There are no rows in it.")
+        raise NoRows
     sample = Sample(grid, places[:SAMPLE_ROWS].tolist())
     at, start = _locate(sample, hints)
     header = None if at is None else _names(sample, at)

@@ -1,6 +1,6 @@
 """What the user says about the input, and how messages ask for more."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,6 @@ LAYOUTS = {
     "answers": "each cell is an answer, to be mined as column=value",
     "lists": "one column holds each row's items",
 }
-MOST_NAMES_LISTED = 6
 _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
@@ -74,16 +73,6 @@ def as_layout(layout: str) -> str:
 def ambiguous(doubt: str, choices: Iterable[str]) -> FimbenchError:
     """The error for input that has more than one plausible reading."""
     return FimbenchError(f"{doubt} Add {'; or '.join(choices)}.")
-
-
-def listed(names: Sequence[Any]) -> str:
-    shown = ", ".join(f"{name!s:.40}" for name in names[:MOST_NAMES_LISTED])
-    more = len(names) - MOST_NAMES_LISTED
-    return " ".join(shown.split()) + (f" and {more:,} more" if more > 0 else "")
-
-
-def counted(number: Any, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def _separator(given: object, option: str) -> str:

@@ -13,7 +13,7 @@ from fimbench.errors import FimbenchError
 from fimbench.io import files, sources
 from fimbench.io.assembling import concatenate
 from fimbench.io.grids import Grid
-from fimbench.io.hints import NO_HINTS, Hints, listed
+from fimbench.io.hints import NO_HINTS, Hints
 from fimbench.io.labels import look_alikes
 from fimbench.io.layouts.building import build
 from fimbench.io.layouts.choosing import settle
@@ -21,6 +21,7 @@ from fimbench.io.rows import from_rows
 from fimbench.io.tables import Table
 from fimbench.io.weight_files import with_weights
 from fimbench.io.weights import row_counts
+from fimbench.phrases import listed
 from fimbench.transactions import Transactions
 
 if TYPE_CHECKING:

@@ -10,17 +10,18 @@ from typing import Any
 import numpy as np
 
 from fimbench.arrays import Bools
-from fimbench.errors import FimbenchError
+from fimbench.errors import FimbenchError, NoRows
 from fimbench.io import files
 from fimbench.io.assembling import concatenate, from_codes
 from fimbench.io.formats.delimited import read_delimited
 from fimbench.io.grids import Grid, join_grids
 from fimbench.io.headers import split_header
-from fimbench.io.hints import Hints, listed
+from fimbench.io.hints import Hints
 from fimbench.io.labels import plain
 from fimbench.io.layouts import orders
 from fimbench.io.tables import Table, distinct_names, from_grid, join_tables
 from fimbench.io.weights import grades_of
+from fimbench.phrases import listed
 from fimbench.transactions import Transactions
 
 Content = Grid | Table | Transactions  # a grid here has no header
@@ -102,9 +103,7 @@ def _matched(header: list[str], first: list[str]) -> list[str]:
 def joined(contents: list[Any]) -> Content:
     kinds = set(map(type, contents))
     if len(kinds) != 1:
-        raise FimbenchError(
-            "The parts are of different kinds." if kinds else "There are no rows in it."
-        )
+        raise FimbenchError("The parts are of different kinds.") if kinds else NoRows
     return {Grid: join_grids, Table: join_tables, Transactions: concatenate}[kinds.pop()](contents)  # type: ignore[operator]
 
 
@@ -113,7 +112,7 @@ def blamed(name: object) -> Iterator[None]:
     try:
         yield
     except FimbenchError as error:
-        raise FimbenchError(f"{name}: {error}") from None
+        raise type(error)(f"{name}: {error}") from None
 
 
 def is_frame(source: Any) -> bool:

@@ -11,11 +11,12 @@ from typing import Any
 from fimbench.errors import FimbenchError
 from fimbench.io import files, names
 from fimbench.io.grids import Grid
-from fimbench.io.hints import NO_HINTS, listed
+from fimbench.io.hints import NO_HINTS
 from fimbench.io.labels import is_blank, number
 from fimbench.io.sources import read_part
 from fimbench.io.tables import Table
 from fimbench.io.weights import as_triangle, item_weights
+from fimbench.phrases import listed
 from fimbench.transactions import Transactions
 
 WEIGHT = ["(?:global)?weights?|harm|level|severity|grade|triple"]

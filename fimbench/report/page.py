@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from fimbench.arrays import Array
-from fimbench.io.hints import counted
 from fimbench.itemsets import Itemsets
 from fimbench.patterns import Patterns
 from fimbench.report.page_parts import image, render
@@ -21,7 +20,7 @@ def notebook_table(result: Result) -> str:
     columns = result[:ROWS_SHOWN].columns()
     return render(
         "notebook.html",
-        title=_title(result),
+        title=result.counted(len(result)),
         names=columns,
         rows=list(zip(*map(_texts, columns.values()), strict=True)),
         more=max(len(result) - ROWS_SHOWN, 0),
@@ -40,17 +39,15 @@ def write_page(result: Result, path: str | PathLike[str]) -> None:
         pictures.append(image(plot(result.source), "the most frequent items"))
     html = render(
         "result.html",
-        title=" in ".join([_title(result), *(file.name for file in result.inputs[:1])]),
+        title=" in ".join(
+            [result.counted(len(result)), *(file.name for file in result.inputs[:1])]
+        ),
         notes=[*described, *getattr(result, "notes", ())],
         pictures=pictures,
         rows=len(result),
         columns=[_packed(name, column) for name, column in _best_first(result).columns().items()],
     )
     Path(path).write_text(html, encoding="utf-8", errors="replace")
-
-
-def _title(result: Result) -> str:
-    return counted(len(result), result.noun.removesuffix("s"))
 
 
 def _best_first(result: Result) -> Result:

@@ -9,6 +9,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.live import Live
 from rich.spinner import Spinner
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 LOG_EVERY = 10  # seconds between lines of progress, where there is no terminal to redraw
 UNBOUNDED = 10_000  # columns: output to a file or a pipe is not wrapped
+LONGEST_WORD, GAP = 30, 2  # characters that are kept on one line, and those between two columns
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _NUMBER = re.compile(r"(±?-?\d[-+\d.,e%x]*( ms| s| MB| of [\d,]+| \([\d,]+\))?|inf)?")
 
@@ -57,15 +59,24 @@ def is_numeric(cells: Sequence[str]) -> bool:
 
 
 def show_table(columns: Mapping[str, Sequence[str]]) -> None:
+    """In a narrow terminal, text wraps between words. Numbers stay whole."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    console, least = _console(), []
+    columns = {name: cells for name, cells in columns.items() if any(cells)}
     for name, cells in columns.items():
-        header, numeric = _plain(name.replace("_", " ")), is_numeric(cells)
-        table.add_column(
-            header, justify="right" if numeric else "left", overflow="fold", no_wrap=numeric
-        )
+        header, numeric = name.replace("_", " "), is_numeric(cells)
+        unbroken = [*header.split(), *(cells if numeric else " ".join(cells).split())]
+        least.append(min(max(map(cell_len, unbroken), default=1), LONGEST_WORD))
+        table.add_column(_plain(header), justify="right" if numeric else "left", overflow="fold")
     for row in zip(*columns.values(), strict=True):
         table.add_row(*map(_plain, row))
-    console = _console()
+    wanted = [max(map(cell_len, [name, *cells])) for name, cells in columns.items()]
+    spare = console.width - GAP * len(least) - sum(least)
+    # Columns that want little get it first, and those that want much share what is left.
+    for served, at in enumerate(sorted(range(len(least)), key=lambda at: wanted[at] - least[at])):
+        extra = max(min(wanted[at] - least[at], spare // (len(least) - served)), 0)
+        table.columns[at].width, spare = least[at] + extra, spare - extra
+    console.width = UNBOUNDED
     with console.capture() as drawn:
         console.print(table)
     _print(["", *map(str.rstrip, drawn.get().splitlines()), ""], sys.stdout)

@@ -11,6 +11,7 @@ from fimbench.arrays import Bools
 from fimbench.associations.contingency import Tables, fisher_p, phi
 from fimbench.errors import FimbenchError, unknown
 from fimbench.itemsets import Itemsets, offsets_of
+from fimbench.phrases import listed
 from fimbench.surveys import targets
 from fimbench.surveys.cells import Cells
 from fimbench.surveys.findings import Factors
@@ -20,7 +21,7 @@ from fimbench.surveys.search import Level, search
 from fimbench.surveys.sleep.form import SCORES
 from fimbench.surveys.sleep.outcome import prepare
 from fimbench.surveys.sums import summands
-from fimbench.surveys.tables import Table, clipped, listed, load, squeezed
+from fimbench.surveys.tables import Table, clipped, load, squeezed
 
 LEAST_ROWS = 5  # an answer that is rarer would only add to the correction
 MOST_A_LENGTH = 10_000

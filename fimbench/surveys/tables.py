@@ -1,6 +1,5 @@
 """A table of answers, and the distinct values of its columns: all parsing works on those."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -87,9 +86,3 @@ def clipped(text: str, letters: int = 50) -> str:
     """Long headings differ at either end, so the middle goes."""
     half = letters // 2
     return text if len(text) <= letters else f"{text[: half - 3]}...{text[-half:]}"
-
-
-def listed(things: Iterable[object], most: int = 12) -> str:
-    """The first few, and how many more there are."""
-    texts = list(map(str, things))
-    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" * (len(texts) > most))

@@ -9,8 +9,9 @@ import numpy as np
 from fimbench.arrays import Bools
 from fimbench.errors import FimbenchError, unknown
 from fimbench.io.labels import NO, YES, number
+from fimbench.phrases import listed
 from fimbench.surveys.cells import Cells
-from fimbench.surveys.tables import listed, squeezed
+from fimbench.surveys.tables import squeezed
 
 # The words need no quotes in a shell, where PSQI>5 would write a file named 5.
 _SIGNS = {
@@ -124,4 +125,4 @@ def _yes(cells: Cells) -> Bools:
 
 def _holds(cells: Cells) -> str:
     values = [*map(cells.spell, np.sort(cells.numbers).tolist()), *cells.texts]
-    return f"{cells.name} holds {listed(values) or 'only blanks'}."
+    return f"{cells.name} holds {listed(values, 12) or 'only blanks'}."

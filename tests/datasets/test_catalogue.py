@@ -10,7 +10,7 @@ import pytest
 from support import shared
 
 import fimbench
-from fimbench.datasets import catalogue, files
+from fimbench.datasets import files
 from fimbench.datasets.entries import PARTS
 
 
@@ -55,10 +55,9 @@ def lines(raw):
 
 def test_a_download_is_checked_by_content_and_made_once(mirror):
     mirror.body = text("chess").replace(b" \n", b"\r\n")
-    assert not catalogue.is_at_hand("chess")
     assert list(fimbench.dataset("chess")) == list(fimbench.dataset("Chess")) == lines(mirror.body)
+    assert len(fimbench.dataset("chess-first10")) == 10
     assert mirror.asked == ["/data/chess.dat"]
-    assert catalogue.is_at_hand("chess-first10")
 
 
 @pytest.mark.parametrize("fault", ["cut off", "short", "altered", "a web page", "missing"])

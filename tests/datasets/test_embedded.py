@@ -23,7 +23,7 @@ def test_the_papers_table_has_43_frequent_sets():
 
 def test_sleep_has_its_target_and_no_stray_codes():
     survey = embedded.sleep()
-    column, answer = embedded.SLEEP_TARGET.split("=")
+    column, answer = "sleep_trouble", "Yes"
     assert (len(survey), (survey[column] == answer).sum()) == (5265, 1480)
     assert survey.select_dtypes("number").max().max() < 100
     assert set(survey["general health"].dropna()) == {

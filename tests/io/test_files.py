@@ -50,7 +50,7 @@ SAVED_AS = {
     "bom": ORDERS.encode("utf-8-sig"),
     "utf-16": ORDERS.encode("utf-16"),
     "windows": ORDERS.encode("cp1252"),
-    "gzip": gzip.compress(ORDERS.encode()),
+    "gzip": gzip.compress(ORDERS.encode(), mtime=0),
     "xz": lzma.compress(ORDERS.encode()),
     "bzip2": bz2.compress(ORDERS.encode()),
     "zip": zipped(a=ORDERS),
@@ -155,7 +155,7 @@ def test_a_limit_is_refused(saved, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 1000)
     text = "1\n" * 2000 + " ".join(map(str, range(2000)))
     with pytest.raises(FimbenchError, match="past the limit of 1,000"):
-        fimbench.read(saved(gzip.compress(text.encode()), "a.dat.gz"))
+        fimbench.read(saved(gzip.compress(text.encode(), mtime=0), "a.dat.gz"))
 
 
 def test_read_table_keeps_what_was_typed(saved):

@@ -83,7 +83,7 @@ class Branch:
         self.state[0] = *goal, self.depth, WORK_A_STEP, 0, 0
         while True:
             stack = self.state, self.nodes, self.chosen, self.perfect
-            memory = self.block, self._limits(), *self.scratch
+            memory: tuple[Any, ...] = self.block, self._limits(), *self.scratch
             had_room = walk(*stack, cubes, self.output, self.tallies, *memory)
             *_, self.depth, _, written, wanted = self.state.item()
             if had_room:

@@ -14,8 +14,9 @@ from fimbench.growing import GrowingArray
 from fimbench.io import limits
 from fimbench.io.files import Part, text_blocks
 from fimbench.io.grids import Grid, merge_equal, tidied
-from fimbench.io.hints import ambiguous, counted
+from fimbench.io.hints import ambiguous
 from fimbench.io.kernels import cells
+from fimbench.phrases import counted
 
 SEPARATORS = "\t;,|"  # of two that fit, the one that is rarer inside a cell comes first
 FIMI_ENDINGS = (".dat", ".num", ".fimi", ".spmf")

@@ -6,10 +6,11 @@ import numpy as np
 
 from fimbench.io.assembling import from_codes, stacked
 from fimbench.io.grids import Grid, Renumbering, merge_equal
-from fimbench.io.hints import ambiguous, as_layout, listed
+from fimbench.io.hints import ambiguous, as_layout
 from fimbench.io.labels import FILLERS, from_text, is_date, number
 from fimbench.io.tables import Column
 from fimbench.itemsets import offsets_of
+from fimbench.phrases import listed
 from fimbench.transactions import Transactions
 
 FEW = 5  # rows that can look like anything by chance

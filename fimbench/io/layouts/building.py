@@ -3,11 +3,12 @@
 import numpy as np
 
 from fimbench.io.grids import Grid
-from fimbench.io.hints import Hints, listed
+from fimbench.io.hints import Hints
 from fimbench.io.labels import number
 from fimbench.io.layouts import baskets, lists, orders, wide
 from fimbench.io.tables import Table, from_grid, unnamed
 from fimbench.io.weights import row_counts
+from fimbench.phrases import listed
 from fimbench.transactions import Transactions
 
 

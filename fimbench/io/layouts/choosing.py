@@ -5,11 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from fimbench.errors import FimbenchError
+from fimbench.errors import FimbenchError, NoRows
 from fimbench.io.grids import Grid
-from fimbench.io.hints import Hints, listed
+from fimbench.io.hints import Hints
 from fimbench.io.layouts import baskets, columns, guessing, lists, orders
 from fimbench.io.tables import Column, Table, from_grid, unnamed
+from fimbench.phrases import listed
 
 
 def settle(content: Grid | Table, hints: Hints, has_weights: bool = False) -> Hints:
@@ -37,7 +38,7 @@ def _ends_in_lists(grid: Grid) -> bool:
 
 def _settle_table(table: Table, hints: Hints, has_weights: bool) -> Hints:
     if not table.size or not table.columns:
-        raise FimbenchError("There are no rows in it.")
+        raise NoRows
     hints = _by_name(table, hints)
     counts = table.find_all(hints.row_weights)
     rest = table.without([*table.find_all(hints.ignore), *counts])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from fimbench.io import names
-from fimbench.io.hints import ambiguous, as_layout, listed, spelled
+from fimbench.io.hints import ambiguous, as_layout, spelled
 from fimbench.io.labels import amount, plain
 from fimbench.io.layouts import baskets, orders
 from fimbench.io.layouts.columns import (
@@ -21,6 +21,7 @@ from fimbench.io.layouts.columns import (
 )
 from fimbench.io.layouts.wide import not_a_flag
 from fimbench.io.tables import Column, Table
+from fimbench.phrases import listed
 
 WIDEST_ORDER_LINES = 12
 HEAD = 200  # rows

@@ -10,11 +10,12 @@ from fimbench.arrays import Array, Bools
 from fimbench.errors import FimbenchError
 from fimbench.io import names
 from fimbench.io.assembling import from_pairs
-from fimbench.io.hints import Hints, ambiguous, counted, listed, spelled
+from fimbench.io.hints import Hints, ambiguous, spelled
 from fimbench.io.labels import amount, encode, number
 from fimbench.io.layouts.lists import exploded, sure_separator
 from fimbench.io.tables import Column, Table
 from fimbench.io.weights import as_triangle, grades_of
+from fimbench.phrases import counted, listed
 from fimbench.transactions import Transactions
 
 

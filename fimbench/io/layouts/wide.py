@@ -7,11 +7,12 @@ import numpy as np
 
 from fimbench.errors import FimbenchError
 from fimbench.io.assembling import from_pairs, stacked
-from fimbench.io.hints import listed, spelled
+from fimbench.io.hints import spelled
 from fimbench.io.labels import amount, from_text, number
 from fimbench.io.layouts.lists import exploded, sure_separator
 from fimbench.io.tables import Column
 from fimbench.io.weights import grades_of, triangle
+from fimbench.phrases import listed
 from fimbench.transactions import Grades, Transactions
 
 MANY_NUMBERS = 20  # distinct ones, each of which is then a rare answer

@@ -8,8 +8,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from fimbench.arrays import Ints
-from fimbench.io.hints import counted
 from fimbench.patterns import Patterns
+from fimbench.phrases import counted
 from fimbench.report.pictures import canvas
 from fimbench.report.pictures.canvas import ACCENT, MOST_ROWS, WARM, phrase, shorten, some_of
 from fimbench.result import Result

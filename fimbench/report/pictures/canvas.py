@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 
 from fimbench.arrays import Floats
-from fimbench.io.hints import counted
+from fimbench.phrases import counted
 
 INK, FAINT, LINE, ACCENT, WARM = "#1f2933", "#7b8794", "#e0e4e8", "#1f6fb2", "#c8553d"
 WIDTH = 9.5  # inches

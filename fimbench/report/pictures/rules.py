@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
 from fimbench.arrays import Array, Bools, Floats
-from fimbench.io.hints import counted
 from fimbench.itemsets import Itemsets
+from fimbench.phrases import counted
 from fimbench.report.pictures import canvas
 from fimbench.report.pictures.canvas import FAINT, LINE, MOST_ROWS, as_text, phrase, some_of
 

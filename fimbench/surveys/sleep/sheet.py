@@ -8,8 +8,9 @@ import numpy as np
 
 from fimbench.arrays import Array, Bools, Floats
 from fimbench.errors import FimbenchError
+from fimbench.phrases import listed
 from fimbench.surveys.sleep import answers, form
-from fimbench.surveys.tables import Table, clipped, is_blank, listed
+from fimbench.surveys.tables import Table, clipped, is_blank
 
 LONGEST_IN_BED = 16  # hours; more is nearly always am and pm mixed up
 TELLING_ROWS = 20  # enough for a column's values to show how it is coded
@@ -71,7 +72,7 @@ class Sheet:
         if key in ("q2", "q4") and (dates := list(filter(answers.is_date, texts))):
             self.remarks.append(
                 f"Read as ranges that a spreadsheet made dates of (6-7 becomes 7-Jun), in {key}: "
-                f"{listed(dates)}."
+                f"{listed(dates, 12, None)}."
             )
         return values
 
@@ -122,7 +123,8 @@ class Sheet:
         self.values["q1"][impossible] = self.values["q3"][impossible] = np.nan
         if len(rows := np.flatnonzero(self.efficiency > 100) + 1):
             self.remarks.append(
-                f"More sleep than time in bed, scored as full efficiency, in rows {listed(rows)}."
+                "More sleep than time in bed, scored as full efficiency, "
+                f"in rows {listed(rows, 12)}."
             )
 
     def problems(self) -> Array:
@@ -151,4 +153,5 @@ class Sheet:
         if not self.unreadable:
             return self.remarks
         shown = (f"row {row} {key} {clipped(answer)!r}" for row, key, answer in self.unreadable)
-        return [*self.remarks, f"Unreadable PSQI answers, left unscored: {listed(shown, 30)}."]
+        some = listed(shown, 30, longest=None)
+        return [*self.remarks, f"Unreadable PSQI answers, left unscored: {some}."]
