@@ -14,6 +14,7 @@ import os
 import secrets
 import subprocess
 import sys
+import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -217,9 +218,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=secrets.randbelow(10**6))
     parser.add_argument("--no-command", action="store_true")
     options = parser.parse_args()
+    machine = this_machine().describe()
+    warnings.filterwarnings("ignore", module="pandas")
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-    print(f"Synthetic data, seed {options.seed}. {this_machine().describe()}\n")
+    print(f"Synthetic data, seed {options.seed}. On one of {machine}.\n")
     sizes = (f"{size:,} rows, ms (lead)" for size in SIZES)
     print("| feature | beside |", " | ".join(sizes), "| growth | command, s |")
     print("|---|---|" + "--:|" * 5)

@@ -76,8 +76,11 @@ class Patterns(Result):
             last = np.lexsort((lengths, -self.counts))[k - 1]
             tied = (self.counts == self.counts[last]) & (lengths <= lengths[last])
             rivals = self[(self.counts > self.counts[last]) | tied]
-        sets = rivals.sets.sorted()
-        # Big-endian ids compare as bytes in the order that they do as numbers.
-        text, ends = sets.ids.astype(">u4").tobytes(), (4 * sets.offsets).tolist()
-        spelled = np.fromiter(map(text.__getitem__, map(slice, ends, ends[1:])), object, len(sets))
-        return rivals[np.lexsort((spelled, sets.lengths, -rivals.counts))[:k]]
+        sets, lengths = rivals.sets.sorted(), rivals.sets.lengths
+        by_label = np.empty(len(sets), np.int64)  # each set's place among those of its length
+        for length in np.unique(lengths).tolist():
+            alike = np.flatnonzero(lengths == length)
+            # Big-endian ids compare as bytes in the order that they do as numbers.
+            spelled = sets.take(alike).ids.astype(">u4").view(f"S{4 * length}")
+            by_label[alike[spelled.argsort()]] = np.arange(len(alike))
+        return rivals[np.lexsort((by_label, lengths, -rivals.counts))[:k]]

@@ -144,12 +144,14 @@ def read_frame(source: Any, hints: Hints) -> Content:
 
 def _from_matrix(source: Any, hints: Hints) -> Transactions:
     """A SciPy matrix is one-hot, and its items are the numbers of its columns."""
+    import pandas as pd
+
     if hints.layout not in (None, "onehot", "grades") or hints.columns or source.ndim != 2:
         raise FimbenchError('A sparse matrix has two axes, and layout="onehot" or layout="grades".')
     matrix = source.tocsr(copy=True)
     matrix.sum_duplicates()
     held = matrix.data > 0
-    labels, places = np.unique(matrix.indices[held], return_inverse=True)
+    places, labels = pd.factorize(matrix.indices[held])
     codes, grades = np.full(len(held), -1, np.int32), None
     codes[held] = places
     if hints.layout == "grades":

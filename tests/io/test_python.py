@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -119,3 +120,16 @@ def test_a_sparse_frame_is_never_made_dense():
     tracemalloc.stop()
     assert (len(data), len(data.ids)) == (200_000, 300)
     assert peak < 200_000 * 300 / 4
+
+
+def test_parquet_row_groups_with_dictionaries_of_their_own(tmp_path):
+    baskets = [["tea", "milk"], None, ["jam", None], [], ["milk", "jam"], ["bread"]]
+    pq.write_table(pa.table({"items": baskets}), path := tmp_path / "a.parquet", row_group_size=2)
+    assert list(fimbench.read(path)) == [
+        ("milk", "tea"),
+        (),
+        ("jam",),
+        (),
+        ("jam", "milk"),
+        ("bread",),
+    ]

@@ -17,7 +17,9 @@ def read_parquet(part: Part) -> Table:
     import pyarrow.parquet as pq
 
     try:
-        file = pq.ParquetFile(seekable(part.file))
+        file = pq.ParquetFile(source := seekable(part.file))
+        leaves = [column.path for column in file.schema]  # text is stored coded, and stays so
+        file = pq.ParquetFile(source, metadata=file.metadata, read_dictionary=leaves)
         limits.check(part.name, file.metadata.num_rows, limits.MOST_ROWS, "rows")
         limits.check_memory(part.name, 16 * file.metadata.num_rows)
         # A column at a time, so that only its codes are kept.
@@ -47,19 +49,19 @@ def arrow_column(name: Any, cells: pa.ChunkedArray) -> Column:
         )
     if pa.types.is_nested(cells.type) or pa.types.is_null(cells.type):
         return column_of(name, cells.to_pylist(), rows)
-    if pa.types.is_dictionary(cells.type):  # whose values may be unused, or differ by chunk
-        cells = pa.chunked_array(
-            [
-                chunk.dictionary.cast(_plain(chunk.type.value_type)).take(chunk.indices)
-                for chunk in cells.chunks
-            ],
-            _plain(cells.type.value_type),
-        )
-    coded = cells.cast(_plain(cells.type)).dictionary_encode().combine_chunks()
+    coded = _coded(cells)
     codes = coded.indices.fill_null(-1).to_numpy(zero_copy_only=False, writable=True)
     column = typed_column(name, codes, coded.dictionary.to_pylist(), rows)
     column.is_nested = is_nested
     return column
+
+
+def _coded(cells: pa.ChunkedArray) -> pa.DictionaryArray:
+    if not pa.types.is_dictionary(cells.type):
+        return cells.cast(_plain(cells.type)).dictionary_encode().combine_chunks()
+    given = cells.cast(pa.dictionary(pa.int32(), _plain(cells.type.value_type))).combine_chunks()
+    used = given.indices.dictionary_encode()  # some of the values may be in no cell
+    return pa.DictionaryArray.from_arrays(used.indices, given.dictionary.take(used.dictionary))
 
 
 def _plain(kind: pa.DataType) -> pa.DataType:

@@ -1,6 +1,7 @@
 """JSON Lines, and JSON that is one array. A row is a list of items, or a record."""
 
 import json
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ def read_json(part: Part) -> Table | Transactions:
     lines = list(text_lines(part))
     # The ending says little: either kind goes by both names.
     if len(lines) > 1 and lines[0][1][-1] in "]}" and lines[1][1][0] not in ",]":
-        rows = [parsed(part, line, number) for number, line in lines]
+        rows = _one_a_line(part, lines)
     else:
         rows = parsed(part, "\n".join(line for _, line in lines) or "[]")
         is_one_row = not isinstance(rows, list) or not any(isinstance(x, list | dict) for x in rows)
@@ -43,6 +44,14 @@ def read_json(part: Part) -> Table | Transactions:
     data = from_rows(rows)
     labels = [None if label == "" else label for label in map(_tidied, data.items)]
     return from_codes(data.offsets, data.ids, labels, "baskets", data.grades)
+
+
+def _one_a_line(part: Part, lines: list[tuple[int, str]]) -> list[Any]:
+    """All at once, which is twice as quick. If that goes wrong, one by one finds the bad line."""
+    with suppress(ValueError, RecursionError):
+        if len(rows := json.loads(f"[{','.join([line for _, line in lines])}]")) == len(lines):
+            return rows
+    return [parsed(part, line, number) for number, line in lines]
 
 
 def _tidied(value: Any) -> Any:
