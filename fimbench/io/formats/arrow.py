@@ -23,11 +23,17 @@ def read_parquet(part: Part) -> Table:
         limits.check(part.name, file.metadata.num_rows, limits.MOST_ROWS, "rows")
         limits.check_memory(part.name, 16 * file.metadata.num_rows)
         # A column at a time, so that only its codes are kept.
-        names = file.schema_arrow.names
-        columns = [arrow_column(name, file.read([name]).column(name)) for name in names]
+        columns = [arrow_column(name, _cells(file, name)) for name in file.schema_arrow.names]
     except (pa.ArrowException, KeyError) as error:
         raise FimbenchError(f"Cannot read {part.name} as Parquet: {error}") from None
     return Table(columns, file.metadata.num_rows)
+
+
+def _cells(file: Any, name: str) -> pa.ChunkedArray:
+    """Group by group: Arrow cannot read lists of coded text from several at once."""
+    groups = (file.read_row_group(at, [name]).column(name) for at in range(file.num_row_groups))
+    chunks = [chunk for group in groups for chunk in group.chunks]
+    return pa.chunked_array(chunks, None if chunks else pa.null())
 
 
 def from_arrow(source: Any) -> Table:
