@@ -26,5 +26,5 @@ def log_to_mlflow(request: Request, study: Study, records: list[Record], files: 
             f"Could not log to MLflow at {uri} ({cause}). Nothing is lost; log later with: {later}"
         )
     else:
-        viewer = f"mlflow ui --backend-store-uri {shlex.quote(uri)}"
+        viewer = f"MLFLOW_DISABLE_TELEMETRY=true mlflow ui --backend-store-uri {shlex.quote(uri)}"
         say(f"Logged to MLflow: {uri if uri.startswith('http') else viewer}")

@@ -140,7 +140,7 @@ class _Progress:
         self.done += 1
         self.activity.stage(f"{self.done} of {self.total} trials done")
         if record and new:
-            what = f"{trial.job.algo} on {trial.data.name}, {trial.job.task}"
+            what = f"{trial.job.contestant} on {trial.data.name}, {trial.job.task}"
             at = f" at {trial.min_count:,}" if trial.min_count else ""
             outcome = duration(record.usage.wall) if record.usage else record.status
             warn(f"[{self.done}/{self.total}] {what}{at}: {outcome}")

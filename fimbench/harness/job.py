@@ -31,6 +31,12 @@ class Job:
         return is_catalogued(self.dataset)
 
     @property
+    def contestant(self) -> str:
+        """The algorithm's name, or that of the native program which it runs."""
+        is_program = self.algo == "program"
+        return (is_program and Path(self.algo_options.get("path", "")).name) or self.algo
+
+    @property
     def inputs(self) -> list[Path]:
         """The files that the job names."""
         named = [self.dataset, *self.reading.values()]

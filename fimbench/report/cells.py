@@ -39,13 +39,13 @@ class Cell:
 
     def label_without(self, axis: str) -> str:
         job = self.trial.job
-        name = PurePath(job.algo_options.get("path", "")).name if job.algo == "program" else ""
+        named = ("algo.path", "algo.style") if job.algo == "program" else ()
         options = (
             f"{key.removeprefix('algo.')}={value}"
             for key, value in self.varied.items()
-            if key != axis and not (name and key in ("algo.path", "algo.style"))
+            if key != axis and key not in named
         )
-        return " ".join([name or job.algo, *options])
+        return " ".join([job.contestant, *options])
 
     @property
     def failure(self) -> Record | None:
