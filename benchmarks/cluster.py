@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Timer
 from time import perf_counter
 from typing import Any
 
@@ -30,8 +31,9 @@ from fimbench.datasets.entries import QuestShape
 MIN_SUPPORT = 0.001
 CAP = 1_200_000_000  # bytes for both workers of the memory check
 BLOCKS_A_FILE = 4
+PATIENCE = 600  # seconds, after which Spark is stopped
 
-Mine = Callable[[Path, float], int]
+Mine = Callable[[Path, float], int | None]  # the number of sets, unless it was stopped
 
 
 def write(folder: Path, blocks: Iterable[fimbench.Transactions]) -> int:
@@ -79,9 +81,18 @@ def on_spark(cores: int) -> Iterator[Mine]:
     }
     with SparkSession.builder.master(f"local[{cores}]").config(map=settings).getOrCreate() as spark:
 
-        def mine(folder: Path, support: float) -> int:
-            model = FPGrowth(minSupport=support).fit(spark.read.parquet(str(folder)))
-            return model.freqItemsets.count()
+        def mine(folder: Path, support: float) -> int | None:
+            deadline = perf_counter() + PATIENCE
+            (alarm := Timer(PATIENCE, spark.sparkContext.cancelAllJobs)).start()
+            try:
+                model = FPGrowth(minSupport=support).fit(spark.read.parquet(str(folder)))
+                return model.freqItemsets.count()
+            except Exception:
+                if perf_counter() < deadline:
+                    raise
+                return None
+            finally:
+                alarm.cancel()
 
         yield mine
 
@@ -106,7 +117,7 @@ def compare(scratch: Path, share: float) -> None:
                 start = perf_counter()
                 found = mine(scratch / name.replace(",", ""), MIN_SUPPORT)
                 times[name].append(perf_counter() - start)
-                if sets.setdefault(name, found) != found:
+                if found is not None and sets.setdefault(name, found) != found:
                     raise SystemExit(f"{name}: {found:,} sets and {sets[name]:,} disagree.")
     print(
         "| data | sets | 1 worker, s | 2 workers, s | gain | Spark, s | lead |\n|---"
@@ -114,7 +125,8 @@ def compare(scratch: Path, share: float) -> None:
         + "|"
     )
     for name, (one, two, *spark) in times.items():
-        against = f"{spark[0]:.3g} | {spark[0] / two:.1f}x" if spark else " | "
+        over = "over " * (max(spark, default=0) >= PATIENCE)
+        against = f"{over}{spark[0]:.3g} | {over}{spark[0] / two:.1f}x" if spark else " | "
         print(f"| {name} | {sets[name]:,} | {one:.3g} | {two:.3g} | {one / two:.2f}x | {against} |")
 
 

@@ -118,6 +118,7 @@ def _read_sets(data: fimbench.Transactions, path: Path) -> Iterator[fimbench.Pat
 
 def _failure(run: "subprocess.CompletedProcess[str]") -> fimbench.FimbenchError:
     said = " ".join((run.stderr + run.stdout).split())[:200]
+    name = Path(run.args[0]).name  # reports are made to be shared
     return fimbench.FimbenchError(
-        f"{run.args[0]} gave no answer in this style (exit status {run.returncode}): {said}"
+        f"{name} gave no answer in this style (exit status {run.returncode}): {said}"
     )
