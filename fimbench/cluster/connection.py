@@ -29,9 +29,10 @@ LOCAL_SETTINGS = {
     "distributed.scheduler.http.routes": [],
     "distributed.worker.http.routes": [],
     "distributed.worker.profile.enabled": False,
-    # Dask's own value makes glibc fetch each array from the system anew.
-    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": 64 << 20,
-    "distributed.nanny.pre-spawn-environ.MALLOC_MMAP_THRESHOLD_": 32 << 20,
+    # A worker that is paused with nothing left to spill would wait for ever. Spill early instead.
+    "distributed.worker.memory.pause": False,
+    "distributed.worker.memory.target": 0.25,
+    "distributed.worker.memory.spill": 0.6,
 }
 
 
@@ -109,6 +110,7 @@ def local_cluster(workers: int | None = None, memory: int | None = None) -> Iter
     with (
         TemporaryDirectory(prefix="spill-", dir=disk, ignore_cleanup_errors=True) as spill,
         dask.config.set({"temporary-directory": spill, **LOCAL_SETTINGS}),
+        dask.config.set(_allocator_settings(memory // workers)),
         patch.dict(os.environ),  # Dask puts its workers' settings there
         # Else each worker would run the user's script again, unless that guards against it.
         patch.object(sys.modules["__main__"], "__spec__", ModuleSpec("__main__", None)),
@@ -124,3 +126,14 @@ def local_cluster(workers: int | None = None, memory: int | None = None) -> Iter
         ) as cluster,
     ):
         yield cluster
+
+
+def _allocator_settings(memory: int) -> dict[str, int | str]:
+    """Workers reuse freed arrays, but keep only a small share of their memory for that."""
+    reused = min(32 << 20, memory // 256)  # with Dask's own value, none is
+    settings: dict[str, int | str] = {
+        "MALLOC_MMAP_THRESHOLD_": reused,
+        "MALLOC_TRIM_THRESHOLD_": 2 * reused,
+        "ARROW_DEFAULT_MEMORY_POOL": "system",
+    }
+    return {f"distributed.nanny.pre-spawn-environ.{name}": settings[name] for name in settings}
