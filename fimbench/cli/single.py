@@ -59,7 +59,7 @@ def _in_process(job: Job, out: str | None, show: int) -> None:
         if isinstance(data, str):
             say(_understood(job, shortlist.best.source))
         terminal.show_preview(shortlist.preview())
-    say(terminal.costs(usage, reading, whole_process=True))
+    say(terminal.costs(usage, reading, bool(out), whole_process=True))
     if out:
         say(f"Written to {out}")
     elif shortlist.found > show:
@@ -89,7 +89,7 @@ def _measured(request: Request, job: Job, limits: Limits, show: int, track: bool
     if not record.usage:
         terminal.warn(f"{job.algo}: {record.status}, {record.reason}")
     else:
-        say(terminal.costs(record.usage, trial.data.read_seconds))
+        say(terminal.costs(record.usage, trial.data.read_seconds, trial.measure is Measure.WRITE))
         if out:
             say(f"Written to {out}")
     if folder:

@@ -11,6 +11,7 @@ from fimbench.harness.job import Job
 from fimbench.itemsets import Itemsets
 from fimbench.patterns import Patterns
 from fimbench.phrases import counted
+from fimbench.report.notes import notes_of
 from fimbench.result import Result
 
 SHARES = ("support", "confidence", "rate", "rate_without", "of those", "of everyone")
@@ -50,11 +51,9 @@ class Shortlist:
 
     def preview(self) -> Preview:
         best = self.best[: self.size]
-        notes = getattr(best, "notes", ())
+        notes = notes_of(best)
         if not self.found and isinstance(best, Patterns):
             notes = (*notes, _why_empty(best))
-        if self.found and isinstance(best, FuzzyPatterns):
-            notes = (*notes, "Patterns are associations, not causes or medical advice.")
         return Preview(
             _heading(best, self.found), _as_text(best) if len(best) else {}, tuple(notes)
         )

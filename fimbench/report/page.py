@@ -11,6 +11,7 @@ import numpy as np
 from fimbench.arrays import Array
 from fimbench.itemsets import Itemsets
 from fimbench.patterns import Patterns
+from fimbench.report.notes import notes_of
 from fimbench.report.page_parts import image, render
 from fimbench.result import ROWS_SHOWN, Column, Result
 
@@ -42,7 +43,7 @@ def write_page(result: Result, path: str | PathLike[str]) -> None:
         title=" in ".join(
             [result.counted(len(result)), *(file.name for file in result.inputs[:1])]
         ),
-        notes=[*described, *getattr(result, "notes", ())],
+        notes=[*described, *notes_of(result)],
         pictures=pictures,
         rows=len(result),
         columns=[_packed(name, column) for name, column in _best_first(result).columns().items()],

@@ -94,9 +94,9 @@ def duration(seconds: float) -> str:
     return f"{1000 * seconds:.3g} ms" if seconds < 0.9995 else f"{seconds:,.1f} s"
 
 
-def costs(usage: "Usage", reading: float, whole_process: bool = False) -> str:
-    times = f"Mined in {duration(max(usage.wall, 0))} (reading {duration(reading)}, "
-    times += f"preparing kernels {duration(usage.compiling)})"
+def costs(usage: "Usage", reading: float, wrote: bool, whole_process: bool = False) -> str:
+    times = f"Mined{' and written' * wrote} in {duration(max(usage.wall, 0))} "
+    times += f"(reading {duration(reading)}, preparing kernels {duration(usage.compiling)})"
     if whole_process:
         return f"{times}; peak memory {(usage.baseline + usage.peak) / 1e6:,.0f} MB."
     above = f"{usage.peak / 1e6:,.1f} MB above a baseline of {usage.baseline / 1e6:,.0f} MB"

@@ -113,7 +113,7 @@ def _questions(columns: list[Cells], used: Bools, least: int) -> tuple[list[Ques
         elif not cells.is_option:
             reasons.setdefault(question, {})[cells.column] = None
     notes = [
-        f"Left out ({reason}): {listed(map(clipped, names), 30)}."
+        f"Left out ({reason}): {listed(map(clipped, names), 30, longest=None)}."
         for reason, names in reasons.items()
     ]
     if not questions:
@@ -139,7 +139,8 @@ def _ranked(levels: Sequence[Level], questions: list[Question], inputs: set[str]
 def _search_notes(levels: list[Level], inputs: list[str]) -> Iterable[str]:
     if inputs:
         yield (
-            f"The target was computed from {listed(map(clipped, dict.fromkeys(inputs)), 7)}. "
+            "The target was computed from "
+            f"{listed(map(clipped, dict.fromkeys(inputs)), 7, longest=None)}. "
             "Factors that use these are marked in_target and come last: they describe the target, "
             "and do not explain it."
         )

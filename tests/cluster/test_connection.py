@@ -8,10 +8,13 @@ import time
 import dask
 import psutil
 import pytest
+from distributed import Client
 from support import rows
 
 import fimbench
-from fimbench.cluster.connection import require
+from fimbench.cluster.connection import local_cluster, require
+
+LIMIT = 600_000_000  # bytes
 
 # No `if __name__ == "__main__"`: most scripts have none.
 SCRIPT = """
@@ -85,3 +88,13 @@ def test_local_workers_listen_on_loopback_and_ctrl_c_leaves_nothing(tmp_path):
         assert time.monotonic() < deadline
         time.sleep(0.05)
     assert not any(spill.iterdir())
+
+
+def test_a_local_worker_near_its_memory_limit_still_works():
+    def fill(dask_worker):
+        dask_worker.ballast = b"x" * (int(0.85 * LIMIT) - psutil.Process().memory_info().rss)
+
+    with local_cluster(1, LIMIT) as cluster, Client(cluster, set_as_default=False) as client:
+        client.run(fill)
+        time.sleep(0.5)  # Dask looks at the memory ten times a second
+        assert client.submit(abs, -1).result(timeout=10) == 1
