@@ -22,6 +22,7 @@ from fimbench.io.samples import (
 )
 from fimbench.phrases import counted, listed
 
+ODD = {1: 0.02, 2: 0.05, 3: 0.2}  # by its words, how unlikely a lone first cell must be to ask
 FEW = 4  # rows that show no habit yet
 
 
@@ -158,7 +159,7 @@ def _preamble(sample: Sample, hints: Hints) -> int:
             start = at + 1
     cells = list(filter(None, sample.rows[0]))
     words = len(cells[0].split()) if len(cells) == 1 and 0 in sample.top else 0
-    is_odd = words > 1 and sample.chance_of_data(0) < (0.2 if words > 2 else 0.05)
+    is_odd = words and not is_value(cells[0]) and sample.chance_of_data(0) < ODD[min(words, 3)]
     if is_odd and not start and hints.header is None and max(map(reach_of, sample.rows)) > 1:
         raise _header_or_data(sample, 0)
     return start

@@ -254,3 +254,12 @@ def test_damaged_files_are_read_or_refused_but_never_crash(saved, name):
         assert data.item_counts().all(), content
         assert data.sorted().ids.tolist() == data.ids.tolist(), content
     assert outcomes == {"read", "refused"}
+
+
+def test_a_title_of_one_word_is_not_mined_as_a_basket(saved):
+    baskets = "tea,milk\nbread\nmilk,jam,tea\nbread,jam\n" * 40
+    path = saved("Groceries\n" + baskets, "a.csv")
+    with pytest.raises(FimbenchError, match=r"Line 1 \(Groceries\) could be a heading or data"):
+        fimbench.read(path)
+    assert len(fimbench.read(path, header=True)) == 160
+    assert len(fimbench.read(saved("bread\n" + baskets, "b.csv"))) == 161
