@@ -66,7 +66,9 @@ def open_text(
     style = style_for(columns)
     with path.open("wb") as file:
         file.write(style.header.encode())
-        yield _Lines(file, style, [columns[name] for name in style.names]).add
+        lines = _Lines(file, style, [columns[name] for name in style.names])
+        yield lines.add
+        lines.flush(lines.used)
 
 
 class _Lines:
@@ -82,6 +84,7 @@ class _Lines:
         self.plan = Plan(kinds, np.array(firsts, np.int64), pieces, len(style.parting))
         self.longest_piece = int(np.diff(pieces.starts).max())
         self.file, self.style, self.buffer = file, style, np.empty(0, np.uint8)
+        self.used = 0  # bytes of the buffer
 
     def add(self, batch: Result) -> None:
         columns = batch.columns()
@@ -108,12 +111,20 @@ class _Lines:
                 texts.append(pieces)
                 longest_line += int(np.diff(pieces.starts).max())
         if len(self.buffer) < BYTES_A_WRITE + longest_line:
-            self.buffer = np.empty(BYTES_A_WRITE + 2 * longest_line, np.uint8)
+            self.buffer = np.resize(self.buffer, BYTES_A_WRITE + 2 * longest_line)
         items = ids[0] if len(ids) == 1 else np.concatenate([np.empty(0, np.int32), *ids])
         row, spelled = 0, _joined(texts)
         while row < rows:
-            row, size = spell(self.plan, values, items, spelled, row, self.buffer, BYTES_A_WRITE)
-            self.file.write(self.buffer[:size].data)
+            free, room = self.buffer[self.used :], BYTES_A_WRITE - self.used
+            row, size = spell(self.plan, values, items, spelled, row, free, room)
+            self.used += size
+            self.flush(self.used - self.used % BYTES_A_WRITE)
+
+    def flush(self, size: int) -> None:
+        """Writes the buffer's first bytes. The system takes whole blocks the quickest."""
+        self.file.write(self.buffer[:size].data)
+        self.used -= size
+        self.buffer[: self.used] = self.buffer[size : size + self.used]
 
 
 def _kind(column: Column) -> int:
