@@ -5,4 +5,4 @@ from importlib.util import find_spec
 from fimbench.errors import Unavailable
 
 if not find_spec("distributed"):
-    raise Unavailable("cluster= needs Dask: pip install 'dask[dataframe,distributed]'")
+    raise Unavailable("cluster= needs Dask: pip install 'dask[dataframe,distributed]' cryptography")

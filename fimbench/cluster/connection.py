@@ -119,6 +119,7 @@ def local_cluster(workers: int | None = None, memory: int | None = None) -> Iter
             threads_per_worker=1,
             memory_limit=memory // workers,
             host=LOOPBACK,
+            security=True,  # keys made for this run, which keep the machine's other users out
             dashboard_address=None,
             worker_dashboard_address=None,
             scheduler_kwargs={"dashboard_address": f"{LOOPBACK}:0"},

@@ -98,3 +98,11 @@ def test_a_local_worker_near_its_memory_limit_still_works():
         client.run(fill)
         time.sleep(0.5)  # Dask looks at the memory ten times a second
         assert client.submit(abs, -1).result(timeout=10) == 1
+
+
+def test_local_workers_take_no_orders_without_their_keys():
+    with local_cluster(1) as cluster:
+        address = cluster.scheduler_address.replace("tls://", "tcp://")
+        with dask.config.set({"fimbench.patience": 1}), pytest.raises(fimbench.FimbenchError):
+            fimbench.count([[1]], min_count=1, cluster=address)
+        assert fimbench.count([[1]], min_count=1, cluster=cluster) == 1

@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from fimbench_algorithms.auto import branch, merging, schedule
+from numba.core.codegen import get_host_cpu_features
 from support import as_dict, shared
 
 import fimbench
@@ -165,8 +166,19 @@ print(*(fimbench.count(dense_rows(0), min_count=900, task=task) for task in TASK
 """
 
 
+HASWELL = {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+popcnt"}
+WITHOUT_AVX512 = "+avx512f" not in get_host_cpu_features()
+
+
 @pytest.mark.parametrize(
-    "mode", [{"NUMBA_BOUNDSCHECK": "1"}, {"NUMBA_CPU_NAME": "generic"}], ids=["checked", "generic"]
+    "mode",
+    [
+        pytest.param({"NUMBA_BOUNDSCHECK": "1"}, id="checked"),
+        pytest.param({"NUMBA_CPU_NAME": "generic"}, id="generic"),
+        pytest.param(
+            HASWELL, id="avx2", marks=pytest.mark.skipif(WITHOUT_AVX512, reason="it is the default")
+        ),
+    ],
 )
 def test_with_pointers_checked_and_without_vector_instructions(mode):
     command, folder = [sys.executable, "-c", IN_ANOTHER_MODE], Path(__file__).parent
