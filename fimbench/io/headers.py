@@ -159,7 +159,9 @@ def _preamble(sample: Sample, hints: Hints) -> int:
             start = at + 1
     cells = list(filter(None, sample.rows[0]))
     words = len(cells[0].split()) if len(cells) == 1 and 0 in sample.top else 0
-    is_odd = words and not is_value(cells[0]) and sample.chance_of_data(0) < ODD[min(words, 3)]
+    is_padded = "" in sample.rows[0] and not any("" in row for row in sample.rows[1:])
+    is_odd = words and not is_value(cells[0])
+    is_odd = is_odd and (is_padded or sample.chance_of_data(0) < ODD[min(words, 3)])
     if is_odd and not start and hints.header is None and max(map(reach_of, sample.rows)) > 1:
         raise _header_or_data(sample, 0)
     return start

@@ -263,3 +263,5 @@ def test_a_title_of_one_word_is_not_mined_as_a_basket(saved):
         fimbench.read(path)
     assert len(fimbench.read(path, header=True)) == 160
     assert len(fimbench.read(saved("bread\n" + baskets, "b.csv"))) == 161
+    with pytest.raises(FimbenchError, match="could be a heading"):
+        fimbench.read(saved("Sales,,\ntea,milk\nbread\nmilk,jam,tea\n", "c.csv"))
