@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from fimbench_algorithms.peers.calling import id_rows
+from fimbench_algorithms.peers.pyfim import TARGETS
 from timing import Comparison, print_table, seconds
 
 import fimbench
@@ -39,8 +40,7 @@ CONTESTS = {
 def pyfim_seconds(name: str, data: fimbench.Transactions, task: str, count: int) -> float:
     import fim
 
-    target = {"frequent": "s", "maximal": "m"}[task]
-    mine = partial(getattr(fim, name), id_rows(data), target, report="#")
+    mine = partial(getattr(fim, name), id_rows(data), TARGETS[task], report="#")
     return seconds(partial(mine, supp=-count)) - seconds(partial(mine, supp=-len(data) - 1))
 
 

@@ -11,13 +11,12 @@ from functools import partial
 
 import fim
 import numpy as np
+from classic import pyfim_seconds
 from timing import Comparison, print_table, seconds
 
 import fimbench
 
-TARGETS = {"frequent": "s", "closed": "c", "maximal": "m"}
 MINERS = {"pyfim fpgrowth": fim.fpgrowth, "pyfim eclat": fim.eclat}
-NEVER = -(10**9)  # a count at which pyfim only converts its input
 LONG_JOBS = [
     ("chess", "frequent", 300),
     ("chess", "closed", 600),
@@ -50,14 +49,10 @@ def shapes() -> Iterator[Comparison]:
     """Counting. pyfim's time is without that of converting its input."""
     for name, rows, count in odd_shapes():
         data = fimbench.read(rows)
-        for task, target in TARGETS.items():
+        for task in ("frequent", "closed", "maximal"):
             ours = partial(fimbench.count, data, min_count=count, task=task, threads=1)
             theirs, peer = min(
-                (
-                    seconds(partial(miner, rows, target, -count, report="#"))
-                    - seconds(partial(miner, rows, target, NEVER, report="#")),
-                    peer,
-                )
+                (pyfim_seconds(miner.__name__, data, task, count), peer)
                 for peer, miner in MINERS.items()
             )
             yield Comparison(f"{name}, {task} ({ours():,} sets)", seconds(ours), peer, theirs)

@@ -25,6 +25,7 @@ import fim
 import numpy as np
 import pandas as pd
 import polars as pl
+from fimbench_algorithms.peers.pyfim import TARGETS
 from mlxtend import frequent_patterns, preprocessing
 from samples import Sample
 from scipy.io import arff
@@ -36,7 +37,6 @@ from fimbench.harness.machine import this_machine
 
 SIZES = (1_000, 100_000, 1_000_000)  # rows
 SLOW = 2.5  # seconds; a peer that took longer is spared the next size
-TARGETS = {"frequent": "s", "closed": "c", "maximal": "m", "generators": "g"}
 ALGORITHMS = {"fpgrowth": "s", "apriori": "s", "tfp": "s", "fpmax": "m", "pads": "m"}
 
 Work = Callable[[Sample], Any]

@@ -10,6 +10,6 @@ def counted(number: SupportsInt, noun: str) -> str:
 
 def listed(things: Iterable[object], most: int = 6, longest: int | None = 40) -> str:
     """The first few, on one line, and how many more there are."""
-    texts = list(map(str, things))
-    shown = " ".join(", ".join(text[:longest] for text in texts[:most]).split())
-    return shown + f" and {len(texts) - most:,} more" * (len(texts) > most)
+    every = list(things)
+    shown = " ".join(", ".join(str(thing)[:longest] for thing in every[:most]).split())
+    return shown + f" and {len(every) - most:,} more" * (len(every) > most)

@@ -51,7 +51,7 @@ class Shortlist:
 
     def preview(self) -> Preview:
         best = self.best[: self.size]
-        notes = notes_of(best)
+        notes = notes_of(self.best)
         if not self.found and isinstance(best, Patterns):
             notes = (*notes, _why_empty(best))
         return Preview(

@@ -157,14 +157,22 @@ def _preamble(sample: Sample, hints: Hints) -> int:
             or (are_values(below) and len(below) > FEW and not any(map(is_value, cells)))
         ):
             start = at + 1
-    cells = list(filter(None, sample.rows[0]))
-    words = len(cells[0].split()) if len(cells) == 1 and 0 in sample.top else 0
-    is_padded = "" in sample.rows[0] and not any("" in row for row in sample.rows[1:])
-    is_odd = words and not is_value(cells[0])
-    is_odd = is_odd and (is_padded or sample.chance_of_data(0) < ODD[min(words, 3)])
-    if is_odd and not start and hints.header is None and max(map(reach_of, sample.rows)) > 1:
+    if not start and hints.header is None and _may_be_title(sample):
         raise _header_or_data(sample, 0)
     return start
+
+
+def _may_be_title(sample: Sample) -> bool:
+    """Whether the first row is a lone cell that would make an unusual basket."""
+    first, *rest = sample.rows
+    cells = list(filter(None, first))
+    if len(cells) != 1 or 0 not in sample.top or max(map(reach_of, sample.rows)) < 2:
+        return False
+    words = len(cells[0].split())
+    if words < 2 and (not words or is_value(cells[0])):
+        return False
+    is_padded = "" in first and not any("" in row for row in rest)
+    return is_padded or sample.chance_of_data(0) < ODD[min(words, 3)]
 
 
 def _lacks_corner(sample: Sample, at: int) -> bool:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, TextIO
 
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.live import Live
 from rich.spinner import Spinner
 from rich.table import Table
@@ -61,25 +61,32 @@ def is_numeric(cells: Sequence[str]) -> bool:
 def show_table(columns: Mapping[str, Sequence[str]]) -> None:
     """In a narrow terminal, text wraps between words. Numbers stay whole."""
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    console, least = _console(), []
-    columns = {name: cells for name, cells in columns.items() if any(cells)}
-    for name, cells in columns.items():
-        header, numeric = name.replace("_", " "), is_numeric(cells)
-        unbroken = [*header.split(), *(cells if numeric else " ".join(cells).split())]
-        least.append(min(max(map(cell_len, unbroken), default=1), LONGEST_WORD))
-        table.add_column(_plain(header), justify="right" if numeric else "left", overflow="fold")
-    for row in zip(*columns.values(), strict=True):
+    shown = {name.replace("_", " "): cells for name, cells in columns.items() if any(cells)}
+    console = _console()
+    for (header, cells), width in zip(shown.items(), _widths(shown, console.width), strict=True):
+        side: JustifyMethod = "right" if is_numeric(cells) else "left"
+        table.add_column(_plain(header), justify=side, overflow="fold", width=width)
+    for row in zip(*shown.values(), strict=True):
         table.add_row(*map(_plain, row))
-    wanted = [max(map(cell_len, [name, *cells])) for name, cells in columns.items()]
-    spare = console.width - GAP * len(least) - sum(least)
-    # Columns that want little get it first, and those that want much share what is left.
-    for served, at in enumerate(sorted(range(len(least)), key=lambda at: wanted[at] - least[at])):
-        extra = max(min(wanted[at] - least[at], spare // (len(least) - served)), 0)
-        table.columns[at].width, spare = least[at] + extra, spare - extra
-    console.width = UNBOUNDED
+    console.width = UNBOUNDED  # or rich would squeeze what does not fit
     with console.capture() as drawn:
         console.print(table)
     _print(["", *map(str.rstrip, drawn.get().splitlines()), ""], sys.stdout)
+
+
+def _widths(columns: Mapping[str, Sequence[str]], room: int) -> list[int]:
+    """Each column gets what its longest word or number needs, and a share of what is left."""
+    widths, wanted = [], []
+    for header, cells in columns.items():
+        unbroken = [*header.split(), *(cells if is_numeric(cells) else " ".join(cells).split())]
+        widths.append(min(max(map(cell_len, unbroken), default=1), LONGEST_WORD))
+        wanted.append(max(map(cell_len, [header, *cells])) - widths[-1])
+    spare = room - GAP * len(widths) - sum(widths)
+    # Columns that want little more get it first.
+    for served, at in enumerate(sorted(range(len(widths)), key=wanted.__getitem__)):
+        extra = max(min(wanted[at], spare // (len(widths) - served)), 0)
+        widths[at], spare = widths[at] + extra, spare - extra
+    return widths
 
 
 def show_preview(preview: "Preview") -> None:

@@ -114,18 +114,11 @@ def pack(_: Any, target: Any, values: Any, mask: Any) -> Any:
 def _pack_by_table(builder: Any, place: Any, lanes: Any, mask: Any) -> None:
     """AVX2 cannot pack, and LLVM would go lane by lane. It can shuffle 256 bits in any order."""
     words, element = ir.VectorType(I32, 8), lanes.type.element
-    step, width = 256 // element.width, element.width // 32
+    step = 256 // element.width
     shuffle = cgutils.get_or_insert_function(
         builder.module, ir.FunctionType(words, [words, words]), "llvm.x86.avx2.permd"
     )
-    name = f"pack_orders_{step}"
-    orders = [
-        words(sorted(range(8), key=lambda word: not chosen >> word // width & 1))
-        for chosen in range(1 << step)
-    ]
-    table = builder.module.globals.get(name) or cgutils.global_constant(
-        builder, name, ir.ArrayType(words, len(orders))(orders)
-    )
+    table = _pack_orders(builder, step)
     place = builder.bitcast(place, element.as_pointer())
     for first in range(0, lanes.type.count, step):
         picks = ir.VectorType(I32, step)([*range(first, first + step)])
@@ -134,6 +127,18 @@ def _pack_by_table(builder: Any, place: Any, lanes: Any, mask: Any) -> None:
         packed = builder.call(shuffle, [part, builder.load(builder.gep(table, [I64(0), chosen]))])
         builder.store(packed, builder.bitcast(place, words.as_pointer()), align=4)
         place = builder.gep(place, [builder.ctpop(chosen)])
+
+
+def _pack_orders(builder: Any, lanes: int) -> Any:
+    """For each mask of so many lanes, the order of eight words that puts its lanes first."""
+    name, words, width = f"pack_orders_{lanes}", ir.VectorType(I32, 8), 8 // lanes
+    if name in builder.module.globals:
+        return builder.module.globals[name]
+    orders = [
+        words(sorted(range(8), key=lambda word: not mask >> word // width & 1))
+        for mask in range(1 << lanes)
+    ]
+    return cgutils.global_constant(builder, name, ir.ArrayType(words, len(orders))(orders))
 
 
 @intrinsic
